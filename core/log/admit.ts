@@ -45,7 +45,7 @@ export async function admit(
   if (forged.size === 0) return trial;
 
   const genuine = trial.receipt.stored.filter((record) => !forged.has(record));
-  const { chains, receipt } = await link(source, [...genuine, ...trial.receipt.waiting].sort(byOrder));
+  const { chains, receipt } = await admit(source, [...genuine, ...trial.receipt.waiting]);
   const unsigned = [...forged].map(({ id }) => ({ id, reason: "bad-signature" as const }));
   return { chains, receipt: { ...receipt, rejected: [...trial.receipt.rejected, ...unsigned] } };
 }

@@ -1,0 +1,108 @@
+/** The tables of the view. Every row in them can be made again from the log. */
+import type { OpKey, PageId, RevisionId } from "../ids.ts";
+import { Table } from "../store/table.ts";
+import type { Patch } from "../text/patch.ts";
+import type { AuditFlag } from "./apply.ts";
+import type { GovernanceOp } from "./governance-ops.ts";
+import type { Governance } from "./governance.ts";
+import type { CheckpointOp, PageOp } from "./ops.ts";
+import type { Attachment, Authorship } from "./page.ts";
+import type { PageRow } from "./state.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** How far a page's fold has come. */
+export interface FoldedPage extends PageRow {
+  readonly last: OpKey;
+  readonly ops: number;
+}
+
+export interface EventRow {
+  readonly kind: PageOp["op"];
+  readonly at: number;
+  readonly note?: string;
+  /** Why the op did not count, if it did not. */
+  readonly verdict?: Verdict;
+  readonly flag?: AuditFlag;
+  readonly revision?: RevisionId;
+  /** The field or set that the op is about. */
+  readonly key?: string;
+  /** For an op that moves, makes or ends a page: its path after the op, and before a move. */
+  readonly path?: string;
+  readonly from?: string;
+  /** For a settled proposal: whose it was, and the answer. */
+  readonly proposal?: { readonly writer: Authorship["writer"]; readonly accepted: boolean };
+  /** Kept every few ops, so that a late op refolds the page from near its own place. */
+  readonly after?: FoldedPage;
+}
+
+export interface RevisionRow {
+  /** The first op that made this revision. Unless the row says otherwise, the text is in that op. */
+  readonly order: OpKey;
+  readonly parents: readonly RevisionId[];
+  /** That op did not count. */
+  readonly objected?: true;
+  readonly attachment?: Attachment;
+  /** `depth` patches lead here from a whole text. */
+  readonly delta?: { readonly base: RevisionId; readonly patch: Patch; readonly depth: number };
+  /** The text is in `keyframes`. */
+  readonly keyframe?: true;
+}
+
+export interface Claim {
+  readonly id: PageId;
+  readonly path: string;
+  readonly since: OpKey;
+  readonly attachment?: true;
+}
+
+/** One record's page ops. */
+export type TimelineRow = readonly (readonly [index: number, page: PageId])[];
+
+export interface ViewMeta {
+  /** Goes up whenever something that a process may have cached stops being true. */
+  readonly epoch: number;
+  /** Some records were folded without the key to read them. */
+  readonly blind?: boolean;
+}
+
+/** By page. */
+export const pageRows = new Table<FoldedPage>("page");
+/** By page and op. */
+export const eventRows = new Table<EventRow>("event");
+/** By page and revision. */
+export const revisionRows = new Table<RevisionRow>("revision");
+/** By page and revision: whole texts that cut long chains of patches short. */
+export const keyframes = new Table<string>("keyframe");
+/** By the hash of a folded path: the live pages that claim it, the holder first. */
+export const claimRows = new Table<readonly Claim[]>("claim");
+export const countRows = new Table<{ readonly pages: number; readonly attachments: number }>("count");
+/** By page: those that may need somebody's decision. */
+export const attentionRows = new Table<true>("attention");
+/** By the hash of a folded path: those that have several claims. */
+export const collisionRows = new Table<true>("collision");
+/** By page. */
+export const trashRows = new Table<true>("trash");
+/** By op: those that were flagged or did not count. One that could not be read names no page. */
+export const auditRows = new Table<{ readonly page?: PageId; readonly at: number }>("audit");
+/** By date and record. */
+export const timelineRows = new Table<TimelineRow>("timeline");
+/** The part of the timeline that makes, moves, deletes, restores or resolves pages. */
+export const milestoneRows = new Table<TimelineRow>("milestone");
+/** By op. */
+export const governanceOps = new Table<{ op: GovernanceOp; by: Authorship & { seq: number } }>("governing");
+export const governanceRows = new Table<Governance>("governance");
+/** By op. */
+export const checkpointOps = new Table<{ op: CheckpointOp; by: Authorship & { seq: number } }>("checkpoint");
+
+export const VIEW_TABLES = [
+  ...[pageRows, eventRows, revisionRows, keyframes, claimRows, countRows, attentionRows, collisionRows],
+  ...[trashRows, auditRows, timelineRows, milestoneRows, governanceOps, governanceRows, checkpointOps],
+];
+
+/** These two belong to one replica, and outlive a rebuild. */
+export const viewRows = new Table<ViewMeta>("view");
+/** By the store's version: the pages that the commit changed. */
+export const commitRows = new Table<readonly PageId[]>("commit");
+
+/** The key of a table's only row. */
+export const ONLY = "state";

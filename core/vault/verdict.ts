@@ -1,0 +1,79 @@
+import { hash } from "../../wasm/hash.ts";
+import type { PageId, WriterId } from "../ids.ts";
+import { foldPath } from "../okf/paths.ts";
+import { apply, type AuditFlag, type Step } from "./apply.ts";
+import type { standingOf } from "./governance.ts";
+import type { OpFault, PageOp } from "./ops.ts";
+import type { Objection, PageRow, PageState, Proposal } from "./state.ts";
+
+export type Standing = ReturnType<typeof standingOf>;
+
+/** Why an op had no effect on its page. */
+export type Verdict = Objection | OpFault | "bad-revision" | "no-such-page";
+
+export interface Judged {
+  readonly row: PageRow;
+  /** Absent for an op that counted. */
+  readonly verdict?: Verdict;
+  readonly flag?: AuditFlag;
+}
+
+/** A confined writer may create only ids made this way, so it cannot reach into a page by adopting its id. */
+export const mintedId = (writer: WriterId, salt: string): PageId =>
+  hash("minted page", writer, salt).slice(0, 32) as PageId;
+
+/** A namespace is a folder, with or without its last slash, or one file. */
+export function isWithin(path: string, namespaces: readonly string[]): boolean {
+  const folded = `${foldPath(path)}/`;
+  return namespaces.some((namespace) => folded.startsWith(`${foldPath(namespace).replace(/\/$/, "")}/`));
+}
+
+/** Why this writer may not make this op on a page in this state. The page's real path decides. */
+export function objectionTo(
+  op: PageOp,
+  writer: WriterId,
+  { verdict, namespaces }: Standing,
+  state: PageState | undefined,
+): Objection | undefined {
+  const confined = namespaces !== undefined && (verdict === "accepted" || verdict === "review");
+  if (confined) {
+    const paths = [state?.path.value, "path" in op ? op.path : undefined].filter((path) => path !== undefined);
+    const adopts = op.op === "create" && op.page !== mintedId(writer, op.salt ?? "");
+    if (adopts || !paths.every((path) => isWithin(path, namespaces))) return "namespace";
+  }
+  return verdict === "accepted" ? undefined : verdict;
+}
+
+/** The state whose path decides who may touch a page. */
+export const governingState = (row: PageRow): PageState | undefined => row.state ?? row.proposals?.[0]?.state;
+
+/** An op that counts changes the page and every proposal for it. Any other changes only its writer's proposal. */
+export function judge(row: PageRow, step: Step, objection: Objection | undefined): Judged {
+  const { op, by } = step;
+  if (op.op === "settle") {
+    const withdraws = op.writer === by.writer && !op.accepted && objection === "review";
+    if (objection && !withdraws) return { row, verdict: objection };
+    const settled = ({ last }: Proposal) => last.writer === op.writer && last.op <= op.upTo;
+    return { row: rowOf(row.state, row.proposals?.filter((proposal) => !settled(proposal))) };
+  }
+  if (objection) {
+    const own = row.proposals?.find(({ last }) => last.writer === by.writer);
+    const state = apply(own?.state ?? row.state, step)?.state;
+    if (!state || step.repeat) return { row, verdict: state ? objection : "no-such-page" };
+    const others = row.proposals?.filter((proposal) => proposal !== own) ?? [];
+    return { row: rowOf(row.state, [...others, { objection, last: by, state }]), verdict: objection };
+  }
+  const applied = apply(row.state, step);
+  const proposals = row.proposals?.map((proposal) => ({
+    ...proposal,
+    state: apply(proposal.state, step)?.state ?? proposal.state,
+  }));
+  return {
+    row: rowOf(applied?.state ?? row.state, proposals),
+    verdict: applied ? undefined : "no-such-page",
+    flag: applied?.flag,
+  };
+}
+
+const rowOf = (state?: PageState, proposals: readonly Proposal[] = []): PageRow =>
+  proposals.length > 0 ? { state, proposals } : { state };
