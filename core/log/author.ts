@@ -4,7 +4,7 @@ import { OkfError } from "../errors.ts";
 import type { BlobId } from "../ids.ts";
 import type { BlobStore, Signer } from "../ports.ts";
 import { readBlob, storeBlob } from "./blobs.ts";
-import type { Chains } from "./chain.ts";
+import type { Chains, LogState } from "./chain.ts";
 import { type Cipher, SEAL_OVERHEAD } from "./cipher.ts";
 import { SIGNATURE_BYTES, writerOf } from "./keys.ts";
 import { positionOf, recordId } from "./order.ts";
@@ -31,6 +31,9 @@ interface Keys {
   readonly cipher?: Cipher;
 }
 
+export const nextCounter = ({ frontier }: LogState): number =>
+  1 + Math.max(0, ...frontier.map((id) => positionOf(id).counter));
+
 /** Signs the writer's next record, which depends on all that the log holds, and adds it to `chains`. */
 export async function author(chains: Chains, keys: Keys, unsigned: Unsigned): Promise<SignedRecord> {
   const { signer, cipher } = keys;
@@ -39,7 +42,7 @@ export async function author(chains: Chains, keys: Keys, unsigned: Unsigned): Pr
   const deps = new Set(chains.frontier);
   if (head) deps.add(recordId({ counter: head.counter, writer }));
   const envelope = {
-    counter: 1 + Math.max(0, ...[...deps].map((dep) => positionOf(dep).counter)),
+    counter: nextCounter(chains),
     writer,
     deps: [...deps],
     seq: head?.seq ?? 0,

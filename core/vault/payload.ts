@@ -34,13 +34,20 @@ const header = z.object({
  * storing a record, or reading one page out of it, decodes no other page's text.
  */
 export function encodePayload({ at, note, ops }: Payload): Bytes {
-  const texts: Uint8Array[] = [];
-  const listed = ops.map((op) => {
-    if (!("text" in op && op.text)) return op;
-    texts.push(op.text);
-    return { ...op, text: op.text.length };
-  });
-  return concat([toUtf8(`${JSON.stringify({ format: PAYLOAD_FORMAT, at, note, ops: listed })}\n`), ...texts]);
+  const line = JSON.stringify({ format: PAYLOAD_FORMAT, at, note, ops: ops.map(listed) });
+  return concat([toUtf8(`${line}\n`), ...ops.flatMap((op) => textOf(op) ?? [])]);
+}
+
+const textOf = (op: Op) => ("text" in op ? op.text : undefined);
+const listed = (op: Op) => ({ ...op, text: textOf(op)?.length });
+
+/** An op exactly as other replicas will read it, and the bytes that it adds to a payload. */
+export function asRead(op: Op): { read: ReadOp; size: number } {
+  const [json, text] = [JSON.stringify(listed(op)), textOf(op)];
+  return {
+    read: readOp({ ...(parseJson(json) as object), text }),
+    size: toUtf8(json).length + 1 + (text?.length ?? 0),
+  };
 }
 
 /** Undefined if the bytes are no payload of this format. The texts share `bytes`. */

@@ -23,6 +23,8 @@ export interface EventRow {
   /** Why the op did not count, if it did not. */
   readonly verdict?: Verdict;
   readonly flag?: AuditFlag;
+  /** It counted, and changed nothing: somebody had done the same before. */
+  readonly idle?: true;
   readonly revision?: RevisionId;
   /** The field or set that the op is about. */
   readonly key?: string;
@@ -39,8 +41,8 @@ export interface RevisionRow {
   /** The first op that made this revision. Unless the row says otherwise, the text is in that op. */
   readonly order: OpKey;
   readonly parents: readonly RevisionId[];
-  /** That op did not count. */
-  readonly objected?: true;
+  /** The op with which it became part of the page's history. Absent while it is only proposed. */
+  readonly counted?: OpKey;
   readonly attachment?: Attachment;
   /** `depth` patches lead here from a whole text. */
   readonly delta?: { readonly base: RevisionId; readonly patch: Patch; readonly depth: number };
@@ -61,6 +63,8 @@ export type TimelineRow = readonly (readonly [index: number, page: PageId])[];
 export interface ViewMeta {
   /** Goes up whenever something that a process may have cached stops being true. */
   readonly epoch: number;
+  /** How many commits have changed pages. */
+  readonly commits: number;
   /** Some records were folded without the key to read them. */
   readonly blind?: boolean;
 }
@@ -80,6 +84,8 @@ export const countRows = new Table<{ readonly pages: number; readonly attachment
 export const attentionRows = new Table<true>("attention");
 /** By the hash of a folded path: those that have several claims. */
 export const collisionRows = new Table<true>("collision");
+/** By writer: the pages of which it sees its own proposal, and their paths there. Null is deleted. */
+export const pendingRows = new Table<readonly (readonly [PageId, Claim | null])[]>("pending");
 /** By page. */
 export const trashRows = new Table<true>("trash");
 /** By op: those that were flagged or did not count. One that could not be read names no page. */
@@ -96,13 +102,15 @@ export const checkpointOps = new Table<{ op: CheckpointOp; by: Authorship & { se
 
 export const VIEW_TABLES = [
   ...[pageRows, eventRows, revisionRows, keyframes, claimRows, countRows, attentionRows, collisionRows],
-  ...[trashRows, auditRows, timelineRows, milestoneRows, governanceOps, governanceRows, checkpointOps],
+  ...[pendingRows, trashRows, auditRows, timelineRows, milestoneRows, governanceOps, governanceRows, checkpointOps],
 ];
 
 /** These two belong to one replica, and outlive a rebuild. */
 export const viewRows = new Table<ViewMeta>("view");
-/** By the store's version: the pages that the commit changed. */
+/** By `ViewMeta.commits`: the pages that each recent commit changed. */
 export const commitRows = new Table<readonly PageId[]>("commit");
+
+export const keyIn = (page: PageId, key: OpKey | RevisionId): string => `${page}/${key}`;
 
 /** The key of a table's only row. */
 export const ONLY = "state";
