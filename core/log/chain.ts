@@ -80,6 +80,17 @@ export class Chains implements LogState {
     this.added.set(record.id, { record, message, head });
   }
 
+  /** Makes a stored log end where this one does, by dropping the rest. */
+  truncate(tx: Transaction, dropped: readonly SignedRecord[]): LogState {
+    for (const record of dropped) {
+      recordRows.delete(tx, recordKey(record));
+      headRows.put(tx, record.writer, this.heads.get(record.writer));
+    }
+    const { vault, heads, frontier } = this;
+    logRows.put(tx, "state", { vault, frontier });
+    return { vault, heads, frontier };
+  }
+
   write(tx: Transaction): LogState {
     for (const { record, head } of this.added.values()) {
       // A view would drag its whole buffer into a structured clone.

@@ -1,3 +1,4 @@
+import { OkfError } from "../errors.ts";
 import type { PageId, RevisionId } from "../ids.ts";
 import { placeOf } from "../log/order.ts";
 import { type Field, SET_KEYS } from "../okf/content.ts";
@@ -19,6 +20,13 @@ export async function readPage(view: View, id: PageId): Promise<Page | undefined
   const claimants = state.deleted ? [] : await claimantsOf(view, page.claim);
   const path = claimants.find((claimant) => claimant.id === id)?.path ?? page.claim;
   return { ...page, path, pending: ownProposal(row, view.writer) !== undefined };
+}
+
+/** The state of a page that somebody means to change. */
+export async function stateOf(view: View, id: PageId): Promise<PageState> {
+  const state = stateFor(await pageRows.get(view.reader, id), view.writer);
+  if (!state) throw new OkfError("not-found", `This vault has no page with the id ${id}.`);
+  return state;
 }
 
 export async function readPageAt(view: View, path: string): Promise<Page | undefined> {

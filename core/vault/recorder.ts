@@ -2,11 +2,13 @@ import { OkfError } from "../errors.ts";
 import type { OpKey } from "../ids.ts";
 import { author, nextCounter } from "../log/author.ts";
 import { Chains } from "../log/chain.ts";
+import type { Cipher } from "../log/cipher.ts";
 import { opKey } from "../log/order.ts";
 import { MAX_RECORD_BYTES, type SignedRecord } from "../log/record.ts";
 import type { Clock, Signer } from "../ports.ts";
 import { foldPage } from "./fold.ts";
 import type { GovernanceOp } from "./governance-ops.ts";
+import { type Governance, standingOf } from "./governance.ts";
 import { type CheckpointOp, makesRevision, type PageOp } from "./ops.ts";
 import { asRead, encodePayload, PAYLOAD_FORMAT, type Payload, type ReadOp } from "./payload.ts";
 import { listRecord } from "./records.ts";
@@ -23,12 +25,12 @@ export interface Pen {
   readonly clock: Clock;
 }
 
-async function append(commit: Commit, signer: Signer, payload: Payload, encrypted: boolean): Promise<SignedRecord> {
+async function append(commit: Commit, signer: Signer, payload: Payload, cipher?: Cipher): Promise<SignedRecord> {
   const blobs = payload.ops.flatMap((op) => ("attachment" in op && op.attachment ? op.attachment.blob : []));
   const chains = new Chains(commit.log);
   const record = await author(
     chains,
-    { signer, blobs: commit.blobs, cipher: encrypted ? commit.cipher : undefined },
+    { signer, blobs: commit.blobs, cipher },
     { payload: encodePayload(payload), count: payload.ops.length, blobs: [...new Set(blobs)] },
   );
   commit.log = chains.write(commit.reader);
@@ -38,7 +40,7 @@ async function append(commit: Commit, signer: Signer, payload: Payload, encrypte
 
 /** The caller folds it. */
 export const recordGovernance = (commit: Commit, { signer, clock }: Pen, op: GovernanceOp): Promise<SignedRecord> =>
-  append(commit, signer, { at: clock.now(), ops: [op] }, false);
+  append(commit, signer, { at: clock.now(), ops: [op] });
 
 /** Writes this replica's next records. Each op takes effect in the commit as it is added. */
 export class Recorder {
@@ -62,7 +64,7 @@ export class Recorder {
     this.#mayCut = true;
   }
 
-  async add(op: PageOp | CheckpointOp): Promise<{ key: OpKey; seq: number; verdict?: Verdict }> {
+  async add(op: PageOp | CheckpointOp): Promise<{ key: OpKey; verdict?: Verdict }> {
     const { commit } = this;
     assertWritable(commit);
     const { read, size } = asRead(op);
@@ -75,10 +77,13 @@ export class Recorder {
     const { writer, log } = commit;
     const key = opKey({ counter: nextCounter(log), writer }, index);
     const seq = (log.heads.get(writer)?.seq ?? 0) + index;
-    if (read.kind !== "page") return { key, seq };
+    if (read.kind !== "page") {
+      const { verdict } = standingOf(commit.governance, writer, seq);
+      return { key, verdict: verdict === "accepted" ? undefined : verdict };
+    }
     const entry = { op: read.op, by: { op: key, writer, at: this.#at }, seq, note: this.#note };
     commit.fresh.set(key, entry);
-    return { key, seq, verdict: await foldPage(commit, read.op.page, [entry]) };
+    return { key, verdict: await foldPage(commit, read.op.page, [entry]) };
   }
 
   /** Ends the record, if it has any op. */
@@ -87,17 +92,21 @@ export class Recorder {
     if (payload.ops.length === 0) return;
     [this.#ops, this.#size] = [[], 0];
     const ops = payload.ops.map(({ op }) => op);
-    const encrypted = this.commit.governance.keyId !== undefined;
-    listRecord(this.commit, { record: await append(this.commit, this.#signer, { ...payload, ops }, encrypted), payload });
+    const cipher = vaultCipher(this.commit.governance, this.commit.cipher);
+    listRecord(this.commit, { record: await append(this.commit, this.#signer, { ...payload, ops }, cipher), payload });
   }
 }
 
-function assertWritable({ log, governance, cipher }: Commit): void {
+function assertWritable({ log, governance }: Commit): void {
   if (!log.vault) throw new OkfError("bare", "This replica holds no vault yet. Sync it with one first.");
   if (governance.format > PAYLOAD_FORMAT) {
     throw new OkfError("upgrade-required", "This vault has moved to a newer format. Upgrade okfhub to edit it.");
   }
-  if (governance.keyId !== undefined && governance.keyId !== cipher?.id) {
-    throw new OkfError("no-key", "This vault is encrypted, and this replica lacks its key. Join with an invite link.");
-  }
+}
+
+/** The key that this vault's pages must be encrypted with, if any. */
+export function vaultCipher({ keyId }: Governance, cipher: Cipher | undefined): Cipher | undefined {
+  if (keyId === undefined) return undefined;
+  if (keyId === cipher?.id) return cipher;
+  throw new OkfError("no-key", "This vault is encrypted, and this replica lacks its key. Join with an invite link.");
 }
