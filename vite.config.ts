@@ -1,9 +1,57 @@
-import { defineConfig } from "vitest/config";
+import { svelte } from "@sveltejs/vite-plugin-svelte";
+import { VitePWA } from "vite-plugin-pwa";
+import { defineConfig, type ViteUserConfig } from "vitest/config";
 
-export default defineConfig({
+const app = (): ViteUserConfig => ({
+  root: "web",
+  publicDir: "../public",
+  plugins: [
+    svelte({ configFile: "../svelte.config.js" }),
+    VitePWA({
+      strategies: "injectManifest",
+      srcDir: "../sw",
+      filename: "sw.ts",
+      injectRegister: false,
+      manifest: false,
+      injectManifest: { globPatterns: ["**/*"], rollupFormat: "iife" },
+    }),
+  ],
+  worker: { format: "es" },
+  build: {
+    outDir: "../dist/web",
+    emptyOutDir: true,
+    target: "es2023",
+    // The content security policy allows no `data:` scripts or fonts.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+  },
+});
+
+/** Every chunk lies directly in `dist/cli`, so the app is at `../web` from any of them. */
+const commandLine = (): ViteUserConfig => ({
+  publicDir: false,
+  ssr: { noExternal: true, external: ["lmdb"] },
+  build: {
+    ssr: "cli/okfhub.ts",
+    outDir: "dist/cli",
+    target: "node20",
+    reportCompressedSize: false,
+    rolldownOptions: { output: { chunkFileNames: "[name]-[hash].js" } },
+  },
+});
+
+const unitTests = (): ViteUserConfig => ({
+  plugins: [svelte()],
   test: {
     include: ["**/*.test.ts"],
     setupFiles: ["core/testing/setup.ts"],
     testTimeout: 60_000,
+    hookTimeout: 60_000,
   },
+});
+
+export default defineConfig(({ mode }) => {
+  if (mode === "test") return unitTests();
+  return mode === "cli" ? commandLine() : app();
 });
