@@ -1,0 +1,38 @@
+import type { Component } from "svelte";
+
+type AnyDialog = Component<{ onclose: () => void }>;
+
+let shown = $state.raw<{ component: AnyDialog; props: object }>();
+
+/** The one dialog that the app shows above whatever screen is open. */
+export const dialog = {
+  get shown() {
+    return shown;
+  },
+  close() {
+    shown = undefined;
+  },
+};
+
+/** Shows a lazily loaded dialog, in place of any other. The component is given `props` and `onclose`. */
+export async function openDialog<Props extends { onclose: () => void }>(
+  module: Promise<{ default: Component<Props> }>,
+  props: Omit<Props, "onclose">,
+): Promise<void> {
+  shown = { component: (await module).default as AnyDialog, props };
+}
+
+export interface Question {
+  readonly title: string;
+  readonly message?: string;
+  /** One line of text to ask for. */
+  readonly field?: { readonly label: string; readonly value?: string };
+  /** The confirming button's name. */
+  readonly action: string;
+  readonly danger?: boolean;
+  /** If this throws, the dialog stays open and shows why. */
+  readonly run: (answer: string) => unknown;
+}
+
+/** Asks for a confirmation, or for a line of text. */
+export const ask = (question: Question): Promise<void> => openDialog(import("./Ask.svelte"), { question });

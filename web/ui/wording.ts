@@ -1,0 +1,26 @@
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
+/** "3 pages", "1 page". */
+export const counted = (count: number, noun: string): string =>
+  `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// These avoid `Intl`, whose first use costs more than rendering a page.
+export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export function dayOf(time: number): string {
+  const date = new Date(time);
+  return `${date.getDate()} ${MONTHS[date.getMonth()] ?? ""} ${date.getFullYear()}`;
+}
+
+/** "5 minutes ago", or the date after a week. A time ahead of our clock is "just now". */
+export function ago(time: number, now = Date.now()): string {
+  const age = now - time;
+  if (age < MINUTE) return "just now";
+  if (age < HOUR) return `${counted(Math.floor(age / MINUTE), "minute")} ago`;
+  if (age < DAY) return `${counted(Math.floor(age / HOUR), "hour")} ago`;
+  return age < 7 * DAY ? `${counted(Math.floor(age / DAY), "day")} ago` : dayOf(time);
+}
