@@ -20,7 +20,8 @@ export async function step(view: View, row: PageRow, { op, by, seq }: Entry): Pr
   const fault = faultOf(op);
   if (fault) return { row, verdict: fault };
   const standing = standingOf(view.governance, by.writer, seq);
-  const objection = objectionTo(op, by.writer, standing, governingState(row));
+  const cipher = view.governance.keyId === undefined ? undefined : view.cipher;
+  const objection = objectionTo(op, by.writer, standing, governingState(row), cipher);
   if (!makesRevision(op)) {
     return judge(row, { op, by, stale: op.op === "remove" && (await citesUnknown(view, op, by)) }, objection);
   }

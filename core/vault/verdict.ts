@@ -1,5 +1,6 @@
 import { hash } from "../../wasm/hash.ts";
 import type { PageId, WriterId } from "../ids.ts";
+import type { Cipher } from "../log/cipher.ts";
 import { foldPath } from "../okf/paths.ts";
 import { apply, type AuditFlag, type Step } from "./apply.ts";
 import type { standingOf } from "./governance.ts";
@@ -22,10 +23,17 @@ export interface Judged {
 export const mintedId = (writer: WriterId, salt: string): PageId =>
   hash("minted page", writer, salt).slice(0, 32) as PageId;
 
-/** A namespace is a folder, with or without its last slash, or one file. */
-export function isWithin(path: string, namespaces: readonly string[]): boolean {
-  const folded = `${foldPath(path)}/`;
-  return namespaces.some((namespace) => folded.startsWith(`${foldPath(namespace).replace(/\/$/, "")}/`));
+/** A folder, with or without its last slash, or one file, as a policy spells it. `cipher` blinds it. */
+export function namespaceOf(prefix: string, cipher?: Cipher): string {
+  const folded = foldPath(prefix).replace(/\/$/, "");
+  return cipher ? cipher.blind(folded) : folded;
+}
+
+/** `cipher`: the key of an encrypted vault. */
+export function isWithin(path: string, namespaces: readonly string[], cipher?: Cipher): boolean {
+  const allowed = cipher ? namespaces : namespaces.map((namespace) => namespaceOf(namespace));
+  const names = path.split("/");
+  return names.some((_, last) => allowed.includes(namespaceOf(names.slice(0, last + 1).join("/"), cipher)));
 }
 
 /** Why this writer may not make this op on a page in this state. The page's real path decides. */
@@ -34,12 +42,13 @@ export function objectionTo(
   writer: WriterId,
   { verdict, namespaces }: Standing,
   state: PageState | undefined,
+  cipher?: Cipher,
 ): Objection | undefined {
   const confined = namespaces !== undefined && (verdict === "accepted" || verdict === "review");
   if (confined) {
     const paths = [state?.path.value, "path" in op ? op.path : undefined].filter((path) => path !== undefined);
     const adopts = op.op === "create" && op.page !== mintedId(writer, op.salt ?? "");
-    if (adopts || !paths.every((path) => isWithin(path, namespaces))) return "namespace";
+    if (adopts || !paths.every((path) => isWithin(path, namespaces, cipher))) return "namespace";
   }
   return verdict === "accepted" ? undefined : verdict;
 }
