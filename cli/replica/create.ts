@@ -1,0 +1,36 @@
+import { userInfo } from "node:os";
+import { basename } from "node:path";
+import type { Bytes } from "../../core/bytes.ts";
+import type { Replica } from "../../core/replica.ts";
+import { foundingOp } from "../../core/vault/governance-ops.ts";
+import { createHome, type Home } from "./home.ts";
+import { newSecret, writeKeys } from "./keys.ts";
+import { openReplica } from "./open.ts";
+
+/** What to call this user where they give no name. */
+export const userName = (): string => process.env.OKFHUB_NAME || userInfo().username;
+
+/** An empty replica with a key of its own. It takes the vault of the first records that it receives. */
+export function createReplica(dir: string, options: { bare?: boolean; vaultKey?: Bytes } = {}): Home {
+  const home = createHome(dir, options.bare ?? false);
+  writeKeys(home, { seed: newSecret(), vaultKey: options.vaultKey });
+  return home;
+}
+
+interface VaultOptions {
+  /** The folder's name, unless given. */
+  readonly name?: string;
+  readonly founder?: string;
+  readonly bare?: boolean;
+  readonly encrypted?: boolean;
+}
+
+/** A replica that founds a vault and is its keeper. It has read no file yet. The caller closes it. */
+export async function createVault(dir: string, options: VaultOptions = {}) {
+  const { name = basename(dir), founder = userName(), bare, encrypted } = options;
+  const home = createReplica(dir, { bare, vaultKey: encrypted ? newSecret() : undefined });
+  const replica: Replica = await openReplica(home);
+  const { random, cipher } = replica.ports;
+  await replica.govern(() => [foundingOp({ name, founder, random, keyId: cipher?.id })]);
+  return { home, replica };
+}

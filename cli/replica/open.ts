@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { cipherOf } from "../../core/log/cipher.ts";
+import { signerFromSeed } from "../../core/log/keys.ts";
+import { Replica } from "../../core/replica.ts";
+import type { Context } from "../command.ts";
+import { Output } from "../output.ts";
+import { FileBlobs } from "../store/blobs.ts";
+import { LmdbStore } from "../store/lmdb.ts";
+import { findHome, type Home } from "./home.ts";
+import { readKeys } from "./keys.ts";
+
+/** The caller closes it. */
+export async function openReplica(home: Home): Promise<Replica> {
+  const { seed, vaultKey, fresh } = readKeys(home);
+  if (fresh) {
+    new Output(false).warn(
+      `${home.dir} is a copy, or its key is not in the config directory, so it has been given a key of its ` +
+        "own. Its changes count once that key is admitted: sync, or see `okfhub add-writer`.",
+    );
+  }
+  return Replica.open({
+    signer: await signerFromSeed(seed),
+    cipher: vaultKey && (await cipherOf(vaultKey)),
+    store: new LmdbStore(join(home.state, "store")),
+    cache: new LmdbStore(join(home.state, "cache"), { durable: false }),
+    blobs: new FileBlobs(join(home.state, "blobs")),
+  });
+}
+
+/** Runs `body` on the replica that the command is in, and touches no file. Compare `inStep`. */
+export async function withReplica<T>(
+  context: Pick<Context, "dir">,
+  body: (replica: Replica, home: Home) => T | Promise<T>,
+): Promise<T> {
+  const home = findHome(context.dir);
+  const replica = await openReplica(home);
+  try {
+    return await body(replica, home);
+  } finally {
+    await replica.close();
+  }
+}
