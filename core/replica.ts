@@ -8,7 +8,15 @@ import type { Cipher } from "./log/cipher.ts";
 import { writerOf } from "./log/keys.ts";
 import { Log } from "./log/log.ts";
 import type { SignedRecord } from "./log/record.ts";
-import { type BlobStore, type Clock, type Random, type Signer, type Store, systemClock, systemRandom } from "./ports.ts";
+import {
+  type BlobStore,
+  type Clock,
+  type Random,
+  type Signer,
+  type Store,
+  systemClock,
+  systemRandom,
+} from "./ports.ts";
 import { reauthor, setAside } from "./vault/aside.ts";
 import { readAttachment, storeAttachment } from "./vault/attachments.ts";
 import { Draft } from "./vault/draft.ts";
@@ -120,7 +128,8 @@ export class Replica {
   /** Signs each op as a record of its own, in one commit. `decide` may be run again. */
   govern(decide: (governance: Governance, heads: Heads) => readonly GovernanceOp[]): Promise<void> {
     return this.#ledger.commit(async (commit) => {
-      for (const op of decide(commit.governance, commit.log.heads)) await recordGovernance(commit, this.ports, op);
+      for (const op of decide(commit.governance, commit.log.heads))
+        await recordGovernance(commit, this.ports, op);
       await foldRecords(commit, commit.records);
     });
   }

@@ -29,7 +29,8 @@ export interface Applied {
 /** The effect of one op on one page. Undefined where the page is not there, or is not of the op's kind. */
 export function apply(state: PageState | undefined, step: Step): Applied | undefined {
   const { op, by } = step;
-  if (!state) return op.op === "create" && step.revision ? { state: create(op, by, step.revision.id) } : undefined;
+  if (!state)
+    return op.op === "create" && step.revision ? { state: create(op, by, step.revision.id) } : undefined;
   if (step.repeat || op.op === "settle") return { state };
   if (op.op === "delete") {
     const unseen = (state.deleted?.unseen ?? true) && versionOfState(state) !== op.seen;
@@ -42,13 +43,17 @@ export function apply(state: PageState | undefined, step: Step): Applied | undef
   const edited = edit(state, op, step);
   if (!edited || edited.state === state) return edited;
   const deleted = state.deleted && { by: state.deleted.by, unseen: true };
-  return { state: { ...edited.state, deleted, changed: by }, flag: deleted ? "writeafterdelete" : edited.flag };
+  return {
+    state: { ...edited.state, deleted, changed: by },
+    flag: deleted ? "writeafterdelete" : edited.flag,
+  };
 }
 
 function create(op: OpOf<"create">, by: Authorship, revision: RevisionId): PageState {
   const fields = new Map<string, FieldState>();
   for (const { key, source, entries } of op.fields) {
-    if (!fields.has(key)) fields.set(key, { key, rank: fields.size, value: source, ...(entries && { entries }) });
+    if (!fields.has(key))
+      fields.set(key, { key, rank: fields.size, value: source, ...(entries && { entries }) });
   }
   return {
     ...(op.attachment && { attachment: true }),
@@ -94,7 +99,8 @@ function edit(state: PageState, op: Edit, step: Step): Applied | undefined {
   }
 }
 
-const areTips = (state: PageState, tips: readonly RevisionId[]) => tips.every((tip) => state.tips.includes(tip));
+const areTips = (state: PageState, tips: readonly RevisionId[]) =>
+  tips.every((tip) => state.tips.includes(tip));
 
 function revise(state: PageState, { revision }: Step): PageState {
   if (!revision) return state;
@@ -102,7 +108,11 @@ function revise(state: PageState, { revision }: Step): PageState {
   return { ...state, tips: [...kept, revision.id].sort() };
 }
 
-function move(state: PageState, { path, was }: { path: string; was: readonly string[] }, by: Authorship): Applied {
+function move(
+  state: PageState,
+  { path, was }: { path: string; was: readonly string[] },
+  by: Authorship,
+): Applied {
   const { register, clobbered } = assign(state.path, { value: path, was, by });
   const since = foldPath(path) === foldPath(state.path.value) ? state.since : by.op;
   return { state: { ...state, path: register, since }, flag: clobbered ? "clobber" : undefined };

@@ -44,14 +44,17 @@ async function keepOwn(commit: Commit, dropped: readonly SignedRecord[]): Promis
   const own = opened.filter(({ record }) => record.writer === commit.writer);
   const touched = new Set<PageId | undefined>(own.flatMap(entriesOf).map((entry) => entry?.op.page));
   const isFooting = async (op: PageOp, key: OpKey) =>
-    makesRevision(op) && touched.has(op.page) && !(await eventRows.get(commit.reader, keyIn(op.page, key)))?.verdict;
+    makesRevision(op) &&
+    touched.has(op.page) &&
+    !(await eventRows.get(commit.reader, keyIn(op.page, key)))?.verdict;
   let count = (await asideRows.range(commit.reader)).length;
   for (const { record, payload } of opened) {
     const [ops, keys]: [Op[], OpKey[]] = [[], []];
     for (const [index, read] of payload?.ops.entries() ?? []) {
       const key = opKey(record, index);
       if (read.kind === "malformed") continue;
-      if (record.writer !== commit.writer && !(read.kind === "page" && (await isFooting(read.op, key)))) continue;
+      if (record.writer !== commit.writer && !(read.kind === "page" && (await isFooting(read.op, key))))
+        continue;
       ops.push(read.op);
       keys.push(key);
     }

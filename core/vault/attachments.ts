@@ -4,7 +4,11 @@ import type { Cipher } from "../log/cipher.ts";
 import type { BlobStore } from "../ports.ts";
 import type { Attachment } from "./page.ts";
 
-export async function storeAttachment(blobs: BlobStore, cipher: Cipher | undefined, chunks: Chunks): Promise<Attachment> {
+export async function storeAttachment(
+  blobs: BlobStore,
+  cipher: Cipher | undefined,
+  chunks: Chunks,
+): Promise<Attachment> {
   if (!cipher) {
     const { id, size } = await storeBlob(blobs, chunks);
     return { blob: id, size, digest: id };
@@ -15,6 +19,10 @@ export async function storeAttachment(blobs: BlobStore, cipher: Cipher | undefin
   return { blob, size, digest };
 }
 
-export function readAttachment(blobs: BlobStore, cipher: Cipher | undefined, { blob }: Attachment): AsyncIterable<Bytes> {
+export function readAttachment(
+  blobs: BlobStore,
+  cipher: Cipher | undefined,
+  { blob }: Attachment,
+): AsyncIterable<Bytes> {
   return cipher ? cipher.openBlob(blobs.read(blob)) : blobs.read(blob);
 }

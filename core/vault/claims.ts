@@ -16,13 +16,18 @@ export function claimOf(id: PageId, state: PageState | undefined): Claim | undef
   return { id, path: state.path.value, since: state.since, ...(state.attachment && { attachment: true }) };
 }
 
-export async function moveClaim(commit: Commit, from: Claim | undefined, to: Claim | undefined): Promise<void> {
+export async function moveClaim(
+  commit: Commit,
+  from: Claim | undefined,
+  to: Claim | undefined,
+): Promise<void> {
   const change = async (path: string, edit: (claims: readonly Claim[]) => Claim[]) => {
     const key = keyOf(path);
     const before = (await claimRows.get(commit.reader, key)) ?? [];
     const after = edit(before);
     claimRows.put(commit.reader, key, after.length > 0 ? after : undefined);
-    if (before.length > 1 !== after.length > 1) collisionRows.put(commit.reader, key, after.length > 1 || undefined);
+    if (before.length > 1 !== after.length > 1)
+      collisionRows.put(commit.reader, key, after.length > 1 || undefined);
     for (const { id } of after) commit.changed.add(id);
   };
   if (from) await change(from.path, (claims) => claims.filter(({ id }) => id !== from.id));
@@ -70,7 +75,9 @@ export async function listPages(view: View): Promise<Listed[]> {
   const rows = new Map(await claimRows.range(view.reader));
   const { keys, over } = await overlayOf(view);
   for (const key of keys) rows.set(key, rows.get(key) ?? []);
-  return [...rows].flatMap(([key, claims]) => place(over(key, claims))).sort((left, right) => (left.path < right.path ? -1 : 1));
+  return [...rows]
+    .flatMap(([key, claims]) => place(over(key, claims)))
+    .sort((left, right) => (left.path < right.path ? -1 : 1));
 }
 
 export async function collisions(view: View): Promise<{ holder: PageId; loser: PageId }[]> {

@@ -23,7 +23,8 @@ const settledMeanwhile = (what: string) =>
 
 /** Every line of both, and those that they share once. */
 function both(first: Page, second: string): string {
-  if (first.attachment) throw new OkfError("invalid", "Two attachments cannot be joined. Keep one, or rename one.");
+  if (first.attachment)
+    throw new OkfError("invalid", "Two attachments cannot be joined. Keep one, or rename one.");
   return merge("", first.body, second) ?? `${first.body}\n${second}`;
 }
 
@@ -36,8 +37,9 @@ export async function resolution(view: View, id: PageId, tip: RevisionId, keep: 
   const [, page] = await opened(view, id);
   const conflict = page.conflicts.find((open) => open.tip === tip);
   if (!conflict) throw settledMeanwhile("conflict");
-  const kept = keep === "page" ? page : keep === "tip" ? conflict : keep === "both" ? { body: both(page, conflict.body) } : keep;
-  const content = ("attachment" in kept ? kept.attachment : undefined) ?? kept.body;
+  const chosen = keep === "page" ? page : conflict;
+  const whole = keep === "both" ? both(page, conflict.body) : (chosen.attachment ?? chosen.body);
+  const content = typeof keep === "object" ? keep.body : whole;
   return [{ op: "resolve", ...(await revised(view, id, [...page.tips, tip], content)) }];
 }
 
@@ -100,7 +102,10 @@ export function settlement(view: View, page: PageId, { writer, op }: Authorship,
   const withdraws = writer === view.writer && !accepted;
   const { verdict } = standingOf(governance, view.writer, log.heads.get(view.writer)?.seq ?? 0);
   if (!withdraws && (verdict === "review" || verdict === "held")) {
-    throw new OkfError("forbidden", "Your own changes wait for review, so you cannot review others'. Ask a writer.");
+    throw new OkfError(
+      "forbidden",
+      "Your own changes wait for review, so you cannot review others'. Ask a writer.",
+    );
   }
   if (accepted && memberOf(governance, writer)?.id === memberOf(governance, view.writer)?.id) {
     throw new OkfError("forbidden", "Nobody accepts their own changes. Ask another writer to review these.");
@@ -120,7 +125,13 @@ export async function acceptance(view: View, id: PageId, last: Authorship): Prom
   for (const revision of wanted.tips.filter((tip) => !state?.tips.includes(tip))) {
     const { parents, attachment } = await revisionOf(view, id, revision);
     if (state ?? ops.length > 0) {
-      ops.push({ op: "body", page: id, revision, parents, ...(attachment ? { attachment } : { base: revision, patch: [] }) });
+      ops.push({
+        op: "body",
+        page: id,
+        revision,
+        parents,
+        ...(attachment ? { attachment } : { base: revision, patch: [] }),
+      });
     } else {
       const content = attachment ? { attachment } : { text: toUtf8(await textOf(view, id, revision)) };
       const { claim: path, frame, fields } = proposed;

@@ -4,7 +4,15 @@ import type { OpKey, PageId, RevisionId, Version } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import type { Random } from "../ports.ts";
 import { claimantsOf } from "./claims.ts";
-import { acceptance, combination, type Keep, resolution, restoration, settlement, unclobbering } from "./decisions.ts";
+import {
+  acceptance,
+  combination,
+  type Keep,
+  resolution,
+  restoration,
+  settlement,
+  unclobbering,
+} from "./decisions.ts";
 import { frontmatterOps, revised } from "./edits.ts";
 import type { CheckpointOp, PageOp } from "./ops.ts";
 import type { Attachment, Authorship, Page, Shown } from "./page.ts";
@@ -74,7 +82,11 @@ export class Draft {
   }
 
   /** Returns the tips for the author's next save to cite. */
-  async setBody({ id, tips }: Tips, body: string, options?: { reverts?: true }): Promise<readonly RevisionId[]> {
+  async setBody(
+    { id, tips }: Tips,
+    body: string,
+    options?: { reverts?: true },
+  ): Promise<readonly RevisionId[]> {
     if ((await mergeTips(this.#view, id, tips)).text === body) return tips;
     return this.#revise({ id, tips }, body, options);
   }
@@ -115,7 +127,11 @@ export class Draft {
   }
 
   /** Chooses between a field's value, or without a key the path, and those that it replaced unseen. */
-  async settleClobber(id: PageId, key: string | undefined, keep: "current" | { lost: string | null }): Promise<void> {
+  async settleClobber(
+    id: PageId,
+    key: string | undefined,
+    keep: "current" | { lost: string | null },
+  ): Promise<void> {
     await this.#add(await unclobbering(this.#view, id, key, keep));
   }
 
@@ -162,7 +178,10 @@ export class Draft {
       const { verdict } = await this.#recorder.add(op);
       if (!verdict) continue;
       const path = "path" in op ? op.path : "page" in op ? (await this.get(op.page))?.path : undefined;
-      const refusal = refusalOf(verdict, path === undefined ? "this change" : JSON.stringify(path.slice(0, 200)));
+      const refusal = refusalOf(
+        verdict,
+        path === undefined ? "this change" : JSON.stringify(path.slice(0, 200)),
+      );
       if (refusal) throw refusal;
     }
   }

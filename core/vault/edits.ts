@@ -20,7 +20,8 @@ export function frontmatterOps(
   wanted: Frontmatter,
 ): PageOp[] {
   const ops: PageOp[] = [];
-  if (JSON.stringify(shown.frame) !== JSON.stringify(wanted.frame)) ops.push({ op: "frame", page, frame: wanted.frame });
+  if (JSON.stringify(shown.frame) !== JSON.stringify(wanted.frame))
+    ops.push({ op: "frame", page, frame: wanted.frame });
   const [before, after] = [byKey(shown.fields), byKey(wanted.fields)];
   const ranks = ranksFor(held, [...before.keys()], [...after.keys()]);
   for (const key of new Set([...before.keys(), ...after.keys()])) {
@@ -39,13 +40,20 @@ export function frontmatterOps(
 
 const byKey = (fields: readonly Field[]) => new Map(fields.map((field) => [field.key, field]));
 
-function setOps(page: PageId, field: FieldState, shown: readonly string[], wanted: readonly string[]): PageOp[] {
+function setOps(
+  page: PageId,
+  field: FieldState,
+  shown: readonly string[],
+  wanted: readonly string[],
+): PageOp[] {
   const { key } = field;
   const [before, after] = [new Set(shown), new Set(wanted)];
   const removed = membersOf(field).filter(({ entry }) => before.has(entry) && !after.has(entry));
   return [
     ...removed.map(({ entry, tokens }) => ({ op: "remove" as const, page, key, entry, tokens })),
-    ...[...after].filter((entry) => !before.has(entry)).map((entry) => ({ op: "add" as const, page, key, entry })),
+    ...[...after]
+      .filter((entry) => !before.has(entry))
+      .map((entry) => ({ op: "add" as const, page, key, entry })),
   ];
 }
 
@@ -82,7 +90,8 @@ export async function revised(
   parents: readonly RevisionId[],
   content: string | Attachment,
 ): Promise<Revised> {
-  if (typeof content !== "string") return { page, revision: revisionId(parents, content), parents, attachment: content };
+  if (typeof content !== "string")
+    return { page, revision: revisionId(parents, content), parents, attachment: content };
   const text = toUtf8(content);
   const cited = { page, revision: revisionId(parents, text), parents };
   const [base] = parents;

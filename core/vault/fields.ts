@@ -25,7 +25,10 @@ export function assignField(
   entries: readonly string[] = [],
 ): { field: FieldState; clobbered: boolean } {
   if (SET_KEYS.includes(field.key)) {
-    return { field: { ...field, value: assignment.value, entries, members: membersOf(field) }, clobbered: false };
+    return {
+      field: { ...field, value: assignment.value, entries, members: membersOf(field) },
+      clobbered: false,
+    };
   }
   const { register, clobbered } = assign(field, assignment);
   // To set a field that never had a value loses nothing.

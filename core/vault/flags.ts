@@ -31,7 +31,8 @@ export type Flag =
 
 export async function openFlags(view: View): Promise<Flag[]> {
   const flags: Flag[] = [];
-  for (const [id] of await attentionRows.range(view.reader)) flags.push(...(await flagsOf(view, id as PageId)));
+  for (const [id] of await attentionRows.range(view.reader))
+    flags.push(...(await flagsOf(view, id as PageId)));
   for (const ids of await collisions(view)) {
     const [page, holder] = [await readPage(view, ids.loser), await readPage(view, ids.holder)];
     if (page && holder) flags.push({ kind: "collision", page, holder });

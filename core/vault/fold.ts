@@ -3,7 +3,15 @@ import type { Reader } from "../ports.ts";
 import { entryAt } from "./entries.ts";
 import { indexPage } from "./indexes.ts";
 import { keepRevision, type Made, revisionOf } from "./revisions.ts";
-import { auditRows, type EventRow, eventRows, type FoldedPage, keyIn, pageRows, revisionRows } from "./rows.ts";
+import {
+  auditRows,
+  type EventRow,
+  eventRows,
+  type FoldedPage,
+  keyIn,
+  pageRows,
+  revisionRows,
+} from "./rows.ts";
 import type { PageRow } from "./state.ts";
 import { type Outcome, step } from "./step.ts";
 import type { Verdict } from "./verdict.ts";
@@ -86,7 +94,11 @@ function keep(commit: Commit, before: FoldedPage | undefined, entry: Entry, outc
     revisionRows.put(commit.reader, keyIn(op.page, id), { ...row, counted: by.op });
   }
   const event = eventOf(entry, before ?? {}, outcome);
-  eventRows.put(commit.reader, keyIn(op.page, by.op), after.ops % SNAPSHOT_EVERY ? event : { ...event, after });
+  eventRows.put(
+    commit.reader,
+    keyIn(op.page, by.op),
+    after.ops % SNAPSHOT_EVERY ? event : { ...event, after },
+  );
   if (event.verdict ?? event.flag) auditRows.put(commit.reader, by.op, { page: op.page, at: by.at });
   return after;
 }

@@ -61,7 +61,10 @@ export async function pageAsOf(view: View, id: PageId, op: OpKey): Promise<Page 
 }
 
 /** The ops that changed something, newest first by their authors' clocks. */
-export async function recentEvents(view: View, query: RecentQuery): Promise<(PageEvent & { cursor: string })[]> {
+export async function recentEvents(
+  view: View,
+  query: RecentQuery,
+): Promise<(PageEvent & { cursor: string })[]> {
   const { writers, since, before, limit = Infinity } = query;
   const range = { after: since === undefined ? undefined : sortable(since), before, reverse: true };
   const found = [];

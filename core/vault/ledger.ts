@@ -135,7 +135,8 @@ export class Ledger {
     this.#told = state;
     if (!grew && change.pages.length === 0) return;
     // A listener that throws must not make a durable commit look failed.
-    for (const listener of this.#listeners) queueMicrotask(() => this.#listeners.has(listener) && listener(change));
+    for (const listener of this.#listeners)
+      queueMicrotask(() => this.#listeners.has(listener) && listener(change));
   }
 }
 

@@ -22,7 +22,11 @@ const count = z.int().check(z.nonnegative());
 const frame = z.readonly(z.tuple([z.string(), z.string()]));
 const entries = z.optional(listOf(z.string()));
 const setKey = textOf<string>((text) => SET_KEYS.includes(text));
-const attachment = z.object({ blob: textOf<BlobId>(isBlobId), size: count, digest: textOf<string>(isBlobId) });
+const attachment = z.object({
+  blob: textOf<BlobId>(isBlobId),
+  size: count,
+  digest: textOf<string>(isBlobId),
+});
 
 /** A revision's content is one of: its whole text in UTF-8, an attachment, or a patch on a base. */
 const whole = { text: z.optional(z.instanceof(Uint8Array)), attachment: z.optional(attachment) };
@@ -66,7 +70,13 @@ export const pageOp = z.discriminatedUnion("op", [
   }),
   z.object({ op: z.literal("frame"), page, frame: z.optional(frame) }),
   z.object({ op: z.literal("add"), page, key: setKey, entry: z.string() }),
-  z.object({ op: z.literal("remove"), page, key: setKey, entry: z.string(), tokens: listOf(z.nullable(key)) }),
+  z.object({
+    op: z.literal("remove"),
+    page,
+    key: setKey,
+    entry: z.string(),
+    tokens: listOf(z.nullable(key)),
+  }),
   z.object({ op: z.literal("body"), ...revised }),
   z.object({ op: z.literal("resolve"), ...revised }),
   z.object({ op: z.literal("path"), page, path: z.string(), was: listOf(z.string()) }),

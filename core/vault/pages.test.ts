@@ -172,7 +172,10 @@ test("concurrent replacements of an attachment are a conflict, and both files st
   const attachment = await one.attach([toUtf8("old")]);
   const id = await one.change((draft) => draft.create({ path: "a.png", attachment }));
   await exchange(one, two);
-  for (const [replica, bytes] of [[one, "red"], [two, "blue"]]) {
+  for (const [replica, bytes] of [
+    [one, "red"],
+    [two, "blue"],
+  ]) {
     const replacement = await replica.attach([toUtf8(bytes)]);
     await replica.change(async (draft) => draft.replaceAttachment(await draft.get(id), replacement));
   }
@@ -185,11 +188,14 @@ test("concurrent replacements of an attachment are a conflict, and both files st
 test("recent changes page through a record's ops without a gap or a repeat", async () => {
   const vault = await newVault();
   const { content } = parseFile("text");
-  for (const paths of [["a", "b", "c"], ["d", "e"]]) {
+  for (const paths of [
+    ["a", "b", "c"],
+    ["d", "e"],
+  ]) {
     await vault.changeMany(paths, (draft, name) => draft.create({ path: `${name}.md`, content }));
   }
   const seen = [];
-  for (let batch; (batch = await vault.pages.recent({ limit: 2, before: seen.at(-1)?.cursor })).length; ) {
+  for (let batch; (batch = await vault.pages.recent({ limit: 2, before: seen.at(-1)?.cursor })).length;) {
     seen.push(...batch);
   }
   expect(seen.map(({ path }) => path[0]).join("")).toBe("edcba");

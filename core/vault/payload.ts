@@ -79,7 +79,9 @@ function readOp(value: unknown): ReadOp {
 const ESCAPE = /\\u(d[89ab]..)\\u(d[c-f]..)|\\u(d[89a-f]..)|\\./gi;
 
 function parseJson(text: string): unknown {
-  const mended = /\\ud/i.test(text) ? text.replace(ESCAPE, (all, _high, _low, half) => (half ? "\ufffd" : all)) : text;
+  const mended = /\\ud/i.test(text)
+    ? text.replace(ESCAPE, (all, _high, _low, half) => (half ? "\ufffd" : all))
+    : text;
   try {
     return JSON.parse(mended);
   } catch {

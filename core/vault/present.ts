@@ -79,7 +79,9 @@ async function presentFields(state: PageState): Promise<Field[]> {
   const fields: Field[] = [];
   for (const field of state.fields) {
     const { key, value: source } = field;
-    const presented = SET_KEYS.includes(key) ? await presentSet(state, field) : source !== null && { key, source };
+    const presented = SET_KEYS.includes(key)
+      ? await presentSet(state, field)
+      : source !== null && { key, source };
     if (presented) fields.push(presented);
   }
   return fields;

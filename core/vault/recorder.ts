@@ -25,7 +25,12 @@ export interface Pen {
   readonly clock: Clock;
 }
 
-async function append(commit: Commit, signer: Signer, payload: Payload, cipher?: Cipher): Promise<SignedRecord> {
+async function append(
+  commit: Commit,
+  signer: Signer,
+  payload: Payload,
+  cipher?: Cipher,
+): Promise<SignedRecord> {
   const blobs = payload.ops.flatMap((op) => ("attachment" in op && op.attachment ? op.attachment.blob : []));
   const chains = new Chains(commit.log);
   const record = await author(
@@ -39,8 +44,11 @@ async function append(commit: Commit, signer: Signer, payload: Payload, cipher?:
 }
 
 /** The caller folds it. */
-export const recordGovernance = (commit: Commit, { signer, clock }: Pen, op: GovernanceOp): Promise<SignedRecord> =>
-  append(commit, signer, { at: clock.now(), ops: [op] });
+export const recordGovernance = (
+  commit: Commit,
+  { signer, clock }: Pen,
+  op: GovernanceOp,
+): Promise<SignedRecord> => append(commit, signer, { at: clock.now(), ops: [op] });
 
 /** Writes this replica's next records. Each op takes effect in the commit as it is added. */
 export class Recorder {
@@ -69,7 +77,8 @@ export class Recorder {
     assertWritable(commit);
     const { read, size } = asRead(op);
     if (read.kind === "malformed") throw new OkfError("invalid", `This "${op.op}" change is not valid.`);
-    const bytes = size + (read.kind === "page" && makesRevision(read.op) && read.op.attachment ? BLOB_ID_BYTES : 0);
+    const bytes =
+      size + (read.kind === "page" && makesRevision(read.op) && read.op.attachment ? BLOB_ID_BYTES : 0);
     if (this.#mayCut && this.#size + bytes > FULL_RECORD_BYTES) await this.sign();
     this.#mayCut = false;
     this.#size += bytes;
@@ -93,14 +102,20 @@ export class Recorder {
     [this.#ops, this.#size] = [[], 0];
     const ops = payload.ops.map(({ op }) => op);
     const cipher = vaultCipher(this.commit.governance, this.commit.cipher);
-    listRecord(this.commit, { record: await append(this.commit, this.#signer, { ...payload, ops }, cipher), payload });
+    listRecord(this.commit, {
+      record: await append(this.commit, this.#signer, { ...payload, ops }, cipher),
+      payload,
+    });
   }
 }
 
 function assertWritable({ log, governance }: Commit): void {
   if (!log.vault) throw new OkfError("bare", "This replica holds no vault yet. Sync it with one first.");
   if (governance.format > PAYLOAD_FORMAT) {
-    throw new OkfError("upgrade-required", "This vault has moved to a newer format. Upgrade okfhub to edit it.");
+    throw new OkfError(
+      "upgrade-required",
+      "This vault has moved to a newer format. Upgrade okfhub to edit it.",
+    );
   }
 }
 
@@ -108,5 +123,8 @@ function assertWritable({ log, governance }: Commit): void {
 export function vaultCipher({ keyId }: Governance, cipher: Cipher | undefined): Cipher | undefined {
   if (keyId === undefined) return undefined;
   if (keyId === cipher?.id) return cipher;
-  throw new OkfError("no-key", "This vault is encrypted, and this replica lacks its key. Join with an invite link.");
+  throw new OkfError(
+    "no-key",
+    "This vault is encrypted, and this replica lacks its key. Join with an invite link.",
+  );
 }

@@ -6,7 +6,15 @@ import { sortable } from "../store/table.ts";
 import { entriesOf, type Opened, openRecord } from "./entries.ts";
 import { foldPage } from "./fold.ts";
 import { changedStandings, govern, UNGOVERNED } from "./governance.ts";
-import { auditRows, checkpointOps, governanceOps, governanceRows, milestoneRows, ONLY, timelineRows } from "./rows.ts";
+import {
+  auditRows,
+  checkpointOps,
+  governanceOps,
+  governanceRows,
+  milestoneRows,
+  ONLY,
+  timelineRows,
+} from "./rows.ts";
 import type { Commit, Entry, View } from "./view.ts";
 
 const MILESTONES: readonly string[] = ["create", "path", "delete", "undelete", "resolve"];
@@ -42,7 +50,8 @@ const isGovernance = ({ record, payload }: Opened) =>
 export function listRecord(commit: Commit, { record, payload }: Opened): void {
   const tx = commit.reader;
   if (!payload) {
-    const lacksKey = record.keyId !== undefined && isForVault(commit, record) && record.keyId !== commit.cipher?.id;
+    const lacksKey =
+      record.keyId !== undefined && isForVault(commit, record) && record.keyId !== commit.cipher?.id;
     if (!lacksKey) auditRows.put(tx, opKey(record, 0), { at: 0 });
     else if (!commit.meta.blind) commit.meta = { ...commit.meta, blind: true };
     return;
@@ -84,7 +93,10 @@ async function foldGovernance(commit: Commit, opened: readonly Opened[]): Promis
   return before === UNGOVERNED ? new Map() : affected(commit, changedStandings(before, commit.governance));
 }
 
-async function affected(commit: Commit, firstSeqs: ReadonlyMap<WriterId, number>): Promise<Map<PageId, OpKey>> {
+async function affected(
+  commit: Commit,
+  firstSeqs: ReadonlyMap<WriterId, number>,
+): Promise<Map<PageId, OpKey>> {
   const stale = new Map<PageId, OpKey>();
   for (const [writer, seq] of firstSeqs) {
     const stored = recordRows.scan(commit.reader.snapshot, { prefix: `${writer}/`, reverse: true });

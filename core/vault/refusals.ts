@@ -10,7 +10,10 @@ const REFUSALS: Record<Exclude<Verdict, Waiting>, readonly [ErrorCode, string]> 
     "invalid-path",
     'that is not a safe path. Use names inside the vault, joined by "/", none of which starts with a dot.',
   ],
-  "reserved-path": ["invalid-path", 'names that end in ".conflict-" and hex digits are kept for conflicted copies. Choose another.'],
+  "reserved-path": [
+    "invalid-path",
+    'names that end in ".conflict-" and hex digits are kept for conflicted copies. Choose another.',
+  ],
   "path-too-long": ["invalid-path", "the path is over 1,024 bytes. Choose a shorter one."],
   "path-too-deep": ["invalid-path", "the path is over 64 folders deep. Choose a shallower one."],
   "too-large": [
@@ -19,12 +22,18 @@ const REFUSALS: Record<Exclude<Verdict, Waiting>, readonly [ErrorCode, string]> 
   ],
   "reserved-key": ["invalid", '"_id" and "_rev" are written by okfhub. Give the field another name.'],
   "empty-type": ["invalid", "its type cannot be empty. Give it a type, or remove the field."],
-  "bad-revision": ["invalid", "the edit is based on a revision that this replica lacks. Sync, and read the page again."],
+  "bad-revision": [
+    "invalid",
+    "the edit is based on a revision that this replica lacks. Sync, and read the page again.",
+  ],
   "no-such-page": ["not-found", "there is no such page, or it is another kind of file."],
   namespace: ["forbidden", "it is outside the folders that you may write in. Ask an admin to widen them."],
   reader: ["forbidden", "you may read this vault but not change it. Ask an admin to make you a writer."],
   revoked: ["forbidden", "this device was removed from the vault. Ask an admin for another invite."],
-  "hold-overflow": ["forbidden", "too many changes wait for this device's admission. Sync, or ask an admin to admit it."],
+  "hold-overflow": [
+    "forbidden",
+    "too many changes wait for this device's admission. Sync, or ask an admin to admit it.",
+  ],
   sealed: ["sealed", "this vault was compacted into a successor. Sync to move there."],
 };
 

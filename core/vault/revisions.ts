@@ -29,14 +29,16 @@ export async function textOf(view: View, page: PageId, id: RevisionId): Promise<
   const patches: Patch[] = [];
   let text = view.memos.texts.get(keyIn(page, id));
   if (text !== undefined) return text;
-  for (let at = id; text === undefined; ) {
+  for (let at = id; text === undefined;) {
     const row = await revisionOf(view, page, at);
     if (row.delta) {
       patches.push(row.delta.patch);
       at = row.delta.base;
       text = view.memos.texts.get(keyIn(page, at));
     } else {
-      text = row.keyframe ? await keyframes.get(view.reader, keyIn(page, at)) : await wholeText(view, row.order);
+      text = row.keyframe
+        ? await keyframes.get(view.reader, keyIn(page, at))
+        : await wholeText(view, row.order);
       break;
     }
   }
@@ -102,7 +104,8 @@ export async function examine(view: View, op: RevisionOp, key: OpKey): Promise<M
   const bytes = toUtf8(text);
   if (bytes.length > MAX_TEXT_BYTES) return undefined;
   const depth = (baseRow?.delta?.depth ?? 0) + 1;
-  const stored = depth > longestChain(text) ? { keyframe: true as const } : { delta: { base, patch: op.patch, depth } };
+  const stored =
+    depth > longestChain(text) ? { keyframe: true as const } : { delta: { base, patch: op.patch, depth } };
   return made(revisionId(parents, bytes), { ...row, ...stored }, text);
 }
 

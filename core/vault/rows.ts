@@ -102,7 +102,16 @@ export const checkpointOps = new Table<{ op: CheckpointOp; by: Authorship & { se
 
 export const VIEW_TABLES = [
   ...[pageRows, eventRows, revisionRows, keyframes, claimRows, countRows, attentionRows, collisionRows],
-  ...[pendingRows, trashRows, auditRows, timelineRows, milestoneRows, governanceOps, governanceRows, checkpointOps],
+  ...[
+    pendingRows,
+    trashRows,
+    auditRows,
+    timelineRows,
+    milestoneRows,
+    governanceOps,
+    governanceRows,
+    checkpointOps,
+  ],
 ];
 
 /** These two belong to one replica, and outlive a rebuild. */

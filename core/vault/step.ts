@@ -32,7 +32,11 @@ export async function step(view: View, row: PageRow, { op, by, seq }: Entry): Pr
   const brings = objection ? new Map([[made.id, made.row]]) : await uncounted(view, op.page, made, by.op);
   const supersedes = [...brings.values()].flatMap(({ parents }) => parents);
   const repeat = op.op === "create" && (await repeats(view, row, op, made.id));
-  const judged = judge(row, { op, by, revision: isNew ? { id: made.id, supersedes } : undefined, repeat }, objection);
+  const judged = judge(
+    row,
+    { op, by, revision: isNew ? { id: made.id, supersedes } : undefined, repeat },
+    objection,
+  );
   return { ...judged, made, brings: judged.verdict ? undefined : brings };
 }
 

@@ -31,7 +31,12 @@ test("undoing a writer takes back its edits, moves, creates and deletes, and kee
   await exchange(person, agent);
 
   expect(await undoWriters(person, [agent.writer], since)).toMatchObject({ entangled: [] });
-  expect((await person.pages.list()).map(({ path }) => path)).toEqual(["a.md", "early.md", "gone.md", "moved.md"]);
+  expect((await person.pages.list()).map(({ path }) => path)).toEqual([
+    "a.md",
+    "early.md",
+    "gone.md",
+    "moved.md",
+  ]);
   expect(await read(person, "a.md")).toBe("---\ntitle: A\ntags: [mine, old]\n---\none\n\nTWO\n\nthree\n");
 });
 

@@ -19,7 +19,11 @@ export interface Undone {
 }
 
 /** Takes back, in one change, all that some writers did since a time, and keeps what others did after them. */
-export async function undoWriters(replica: Replica, writers: readonly WriterId[], since: number): Promise<Undone> {
+export async function undoWriters(
+  replica: Replica,
+  writers: readonly WriterId[],
+  since: number,
+): Promise<Undone> {
   const theirs = new Map<PageId, Set<OpKey>>();
   for (const { page, by, kind } of await replica.pages.recent({ writers, since })) {
     if (kind !== "settle") theirs.set(page, (theirs.get(page) ?? new Set<OpKey>()).add(by.op));
@@ -62,7 +66,8 @@ async function takeBack(draft: Draft, id: PageId, { before, after }: Run): Promi
   if (after.deleted && before && !before.deleted) await draft.undelete(id);
   for (const { tip } of after.conflicts) {
     const isOpen = (page?: Page) => page?.conflicts.some((conflict) => conflict.tip === tip);
-    if (!isOpen(before) && !before?.tips.includes(tip) && isOpen(await draft.get(id))) await draft.resolve(id, tip, "page");
+    if (!isOpen(before) && !before?.tips.includes(tip) && isOpen(await draft.get(id)))
+      await draft.resolve(id, tip, "page");
   }
   const now = await draft.get(id);
   if (!now) return true;
@@ -71,7 +76,8 @@ async function takeBack(draft: Draft, id: PageId, { before, after }: Run): Promi
     if (untouched && !now.deleted) await draft.delete(now);
     if (!before) return untouched;
   }
-  if (before.claim !== after.claim && now.claim === after.claim) await draft.move(id, before.claim, { collide: true });
+  if (before.claim !== after.claim && now.claim === after.claim)
+    await draft.move(id, before.claim, { collide: true });
   if (before.attachment) {
     const untouched = now.attachment?.digest === after.attachment?.digest;
     if (untouched) await draft.replaceAttachment(now, before.attachment);
@@ -90,7 +96,9 @@ function fieldsWithout(now: Content, before: Content, after: Content): Field[] {
   const keys = now.fields.map(({ key }) => key);
   for (const [index, { key }] of before.fields.entries()) if (!keys.includes(key)) keys.splice(index, 0, key);
   return keys.flatMap((key) => {
-    const [held, old, changed] = [now, before, after].map(({ fields }) => fields.find((field) => field.key === key));
+    const [held, old, changed] = [now, before, after].map(({ fields }) =>
+      fields.find((field) => field.key === key),
+    );
     if (held?.source === changed?.source) return old ?? [];
     if (!SET_KEYS.includes(key) || old?.source === changed?.source) return held ?? [];
     const [had, got] = [old?.entries ?? [], changed?.entries ?? []];
@@ -98,6 +106,9 @@ function fieldsWithout(now: Content, before: Content, after: Content): Field[] {
       ...(held?.entries ?? []).filter((entry) => had.includes(entry) || !got.includes(entry)),
       ...had.filter((entry) => !got.includes(entry)),
     ]);
-    return withEntries(key, held?.source ?? null, [...entries], now.frame?.[0].endsWith("\r\n") ? "\r\n" : "\n") ?? [];
+    return (
+      withEntries(key, held?.source ?? null, [...entries], now.frame?.[0].endsWith("\r\n") ? "\r\n" : "\n") ??
+      []
+    );
   });
 }

@@ -46,7 +46,9 @@ export function objectionTo(
 ): Objection | undefined {
   const confined = namespaces !== undefined && (verdict === "accepted" || verdict === "review");
   if (confined) {
-    const paths = [state?.path.value, "path" in op ? op.path : undefined].filter((path) => path !== undefined);
+    const paths = [state?.path.value, "path" in op ? op.path : undefined].filter(
+      (path) => path !== undefined,
+    );
     const adopts = op.op === "create" && op.page !== mintedId(writer, op.salt ?? "");
     if (adopts || !paths.every((path) => isWithin(path, namespaces, cipher))) return "namespace";
   }
@@ -63,7 +65,12 @@ export function judge(row: PageRow, step: Step, objection: Objection | undefined
     const withdraws = op.writer === by.writer && !op.accepted && objection === "review";
     if (objection && !withdraws) return { row, verdict: objection };
     const settled = ({ last }: Proposal) => last.writer === op.writer && last.op <= op.upTo;
-    return { row: rowOf(row.state, row.proposals?.filter((proposal) => !settled(proposal))) };
+    return {
+      row: rowOf(
+        row.state,
+        row.proposals?.filter((proposal) => !settled(proposal)),
+      ),
+    };
   }
   if (objection) {
     const own = row.proposals?.find(({ last }) => last.writer === by.writer);

@@ -14,7 +14,7 @@ interface Versioned {
 /** A set counts by its entries, however they are spelled, so that the rules need not read YAML. */
 export function versionOf(tips: readonly RevisionId[], path: string, { frame, fields }: Versioned): Version {
   const said = fields.flatMap(({ key, source, entries = [] }) => {
-    if (!SET_KEYS.includes(key)) return source ?? [];
+    if (!SET_KEYS.includes(key)) return source === null ? [] : [[source]];
     return entries.length > 0 ? [[key, ...[...new Set(entries)].sort()]] : [];
   });
   const digest = hash("version", JSON.stringify([path, frame ?? null, said])).slice(0, 8);
