@@ -1,0 +1,63 @@
+import { Marked, type RendererObject } from "marked";
+import { anchorMaker, plainText } from "../../core/okf/headings.ts";
+import { Footnotes, type Source } from "./footnotes.ts";
+import { type Slice, slicesOf } from "./slices.ts";
+import { escapeHtml, mathHtml, SYNTAX } from "./syntax.ts";
+
+/** Unsanitised HTML, and the Markdown that it came from. */
+export interface Rendered extends Slice {
+  readonly html: string;
+}
+
+export interface RenderOptions {
+  readonly sources?: readonly Source[];
+  /** A top heading that opens the body with these words is left out, as the page's title already shows them. */
+  readonly title?: string;
+}
+
+const LINK_DEFINITION = /^ {0,3}\[[^\]^\n][^\]\n]*\]: *\S.*/gm;
+
+const parserFor = (footnotes: Footnotes) => new Marked({ extensions: [...SYNTAX, ...footnotes.syntax] });
+
+function renderer(): RendererObject {
+  const anchorFor = anchorMaker();
+  return {
+    heading({ depth, text, tokens }) {
+      const anchor = escapeHtml(anchorFor(plainText(text)));
+      return `<h${depth} id="${anchor}">${this.parser.parseInline(tokens)}</h${depth}>`;
+    },
+    code({ text, lang = "" }) {
+      const [language = ""] = lang.toLowerCase().split(/[\s{]/);
+      if (language === "math") return `<p>${mathHtml(text, true)}</p>`;
+      return `<pre data-language="${escapeHtml(language)}"><code>${escapeHtml(text)}</code></pre>`;
+    },
+    checkbox: ({ checked }) => `<span data-task="${checked}"></span> `,
+  };
+}
+
+/** Renders a body one slice at a time, and last of all its footnotes. */
+export function* render(body: string, { sources = [], title }: RenderOptions = {}): Generator<Rendered> {
+  const footnotes = new Footnotes(body, sources);
+  const marked = parserFor(footnotes).use({ renderer: renderer() });
+  const { links } = marked.lexer((body.match(LINK_DEFINITION) ?? []).join("\n\n"));
+  const lex = (text: string) => {
+    const lexer = new marked.Lexer(marked.defaults);
+    lexer.tokens.links = Object.create(links) as typeof links;
+    return lexer.lex(text.replace(/^\uFEFF/, ""));
+  };
+  for (const slice of slicesOf(body)) {
+    const tokens = lex(slice.text).filter(({ type }) => type !== "space");
+    const [first] = tokens;
+    const opening = slice.at === 0 && first?.type === "heading" && first.depth === 1;
+    if (opening && plainText(first.text as string).toLowerCase() === title?.toLowerCase()) tokens.shift();
+    yield { ...slice, html: marked.parser(tokens) };
+  }
+  const html = footnotes.html((text) => marked.parser(lex(text)));
+  if (html) yield { at: body.length, text: "", html };
+}
+
+/** Whether each task of some Markdown is ticked, in the order that they are rendered. */
+export function taskStates(text: string): boolean[] {
+  const html = [...render(text)].map((slice) => slice.html).join("");
+  return Array.from(html.matchAll(/<span data-task="(true|false)">/g), ([, state]) => state === "true");
+}

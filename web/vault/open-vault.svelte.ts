@@ -1,0 +1,74 @@
+import { createContext } from "svelte";
+import { messageOf, OkfError } from "../../core/errors.ts";
+import type { VaultId, WriterId } from "../../core/ids.ts";
+import { activeMember, type Member } from "../../core/vault/roster.ts";
+import { byId } from "../../core/vault/sorted.ts";
+import { type SyncStatus, type Vault, vaultOf } from "../../worker/client.ts";
+
+type About = Awaited<ReturnType<Vault["about"]>>;
+
+/** The vault that this tab shows: the worker's calls, and the few facts that every screen needs. */
+export class OpenVault {
+  readonly id: VaultId;
+  readonly api: Vault;
+  about = $state.raw<About>();
+  status = $state.raw<SyncStatus>();
+  /** Why the vault did not open. */
+  fault = $state.raw<{ readonly missing: boolean; readonly message: string }>();
+  /** The first screen is up, so whatever was held back for it may load. */
+  painted = $state(false);
+  readonly #commits = new EventTarget();
+
+  constructor(id: VaultId) {
+    this.id = id;
+    this.api = vaultOf(id);
+  }
+
+  /** Undefined until this device is admitted, and once it is removed. */
+  get me(): Member | undefined {
+    return this.about && activeMember(this.about.governance, this.about.writer);
+  }
+
+  get canWrite(): boolean {
+    return this.me !== undefined && this.me.role !== "reader";
+  }
+
+  nameOf(writer: WriterId): string {
+    const { members = [], devices = [] } = this.about?.governance ?? {};
+    return byId(members, byId(devices, writer)?.member ?? "")?.name ?? "An unknown writer";
+  }
+
+  /** Returns a function that stops the calls. */
+  onCommit(listener: () => void): () => void {
+    this.#commits.addEventListener("commit", listener);
+    return () => this.#commits.removeEventListener("commit", listener);
+  }
+
+  /** Keeps `about` and `status` up to date, until the function that it returns is called. */
+  follow(): () => void {
+    const fail = (error: unknown) => {
+      this.fault = { missing: error instanceof OkfError && error.code === "not-found", message: messageOf(error) };
+    };
+    const readAbout = () => {
+      this.api.about().then((about) => {
+        if (JSON.stringify(about) !== JSON.stringify(this.about)) this.about = about;
+      }, fail);
+    };
+    const stops = [
+      this.api.subscribe(() => {
+        readAbout();
+        this.#commits.dispatchEvent(new Event("commit"));
+      }),
+      this.api.watchStatus((status) => {
+        if (status.state !== this.status?.state) readAbout();
+        this.status = status;
+      }),
+    ].map((started) => started.catch(fail));
+    readAbout();
+    return () => {
+      for (const started of stops) void started.then((stop) => stop?.());
+    };
+  }
+}
+
+export const [useVault, provideVault] = createContext<OpenVault>();
