@@ -67,7 +67,7 @@ async function keepOwn(commit: Commit, dropped: readonly SignedRecord[]): Promis
 export async function reauthor(commit: Commit, pen: Pen): Promise<number> {
   const rows = await asideRows.range(commit.reader);
   const moved = new Map<OpKey | undefined, OpKey>();
-  const follow = <Key extends OpKey | null>(key: Key) => (key && moved.get(key)) ?? key;
+  const follow = (key: OpKey | null) => (key && moved.get(key)) ?? key;
   for (const [row, { payload: bytes, keys }] of rows) {
     const { at = 0, note, ops = [] } = decodePayload(bytes) ?? {};
     const recorder = new Recorder(commit, { ...pen, clock: { ...pen.clock, now: () => at } }, note);
