@@ -1,0 +1,92 @@
+import type { Bytes } from "../../core/bytes.ts";
+import { OkfError } from "../../core/errors.ts";
+import type { BlobId } from "../../core/ids.ts";
+import type { BlobStore, BlobWriter } from "../../core/ports.ts";
+import { Database, storageFault } from "./database.ts";
+import { CHUNKS, databaseFiles, type Files, originFiles } from "./files.ts";
+
+/** By blob id: the file that is the blob, and the file that a paused transfer left. */
+const KEPT = "kept";
+const PAUSED = "paused";
+
+interface Stored {
+  readonly place: "origin" | "database";
+  readonly name: string;
+  readonly size: number;
+}
+
+/**
+ * The `BlobStore` of a browser. A blob is written to a file with a random name, and exists from the moment that a
+ * row of IndexedDB names that file.
+ */
+export class BrowserBlobs implements BlobStore {
+  readonly #database: Database;
+  readonly #files: Record<Stored["place"], Files>;
+
+  constructor(name: string) {
+    this.#database = new Database(name, [KEPT, PAUSED, CHUNKS]);
+    this.#files = { origin: originFiles(name), database: databaseFiles(this.#database) };
+  }
+
+  async size(id: BlobId): Promise<number | undefined> {
+    return (await this.#database.get<Stored>(KEPT, id))?.size;
+  }
+
+  async *read(id: BlobId, offset = 0): AsyncIterable<Bytes> {
+    const file = await this.#database.get<Stored>(KEPT, id);
+    if (!file) throw new OkfError("not-found", "This file has yet to reach this device. Go online to fetch it.");
+    yield* this.#files[file.place].read(file.name, offset);
+  }
+
+  async *readPart(id: BlobId): AsyncIterable<Bytes> {
+    const file = await this.#database.get<Stored>(PAUSED, id);
+    if (file) yield* this.#files[file.place].read(file.name, 0);
+  }
+
+  async write(part?: BlobId): Promise<BlobWriter> {
+    const paused = part && (await this.#claim(part));
+    const { file, appender } = await (paused ? this.#open(paused) : this.#create());
+    let { size } = file;
+    let closing: Promise<void> | undefined;
+    const close = async () => (closing ??= appender.close());
+    const discard = async () => {
+      await close();
+      await this.#files[file.place].remove(file.name);
+    };
+    const publish = async (store: string, id: BlobId) => {
+      await close();
+      if (store === KEPT && (await this.size(id)) !== undefined) return discard();
+      await this.#database.put(store, id, { ...file, size });
+    };
+    const write = async (chunk: Bytes) => {
+      await appender.write(chunk);
+      size += chunk.length;
+    };
+    const explain = (error: unknown) => Promise.reject(storageFault(error));
+    return {
+      write: (chunk) => write(chunk).catch(explain),
+      keep: (id) => publish(KEPT, id).catch(explain),
+      pause: () => (part ? publish(PAUSED, part) : discard()).catch(explain),
+      discard: () => discard().catch(explain),
+    };
+  }
+
+  /** Takes a paused transfer's file, so that no other tab appends to it too. */
+  #claim(id: BlobId): Promise<Stored | undefined> {
+    return this.#database.use(async (db) => {
+      const tx = db.transaction(PAUSED, "readwrite");
+      const [file] = await Promise.all([tx.store.get(id) as Promise<Stored | undefined>, tx.store.delete(id), tx.done]);
+      return file;
+    });
+  }
+
+  /** A private window may refuse the origin's file system, and a service worker cannot write to it. */
+  #create() {
+    const file = { name: crypto.randomUUID(), size: 0 };
+    return this.#open({ ...file, place: "origin" }).catch(() => this.#open({ ...file, place: "database" }));
+  }
+
+  async #open(file: Stored) {
+    return { file, appender: await this.#files[file.place].append(file.name, file.size) };
+  }
+}
