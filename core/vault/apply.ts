@@ -30,7 +30,7 @@ export interface Applied {
 export function apply(state: PageState | undefined, step: Step): Applied | undefined {
   const { op, by } = step;
   if (!state)
-    return op.op === "create" && step.revision ? { state: create(op, by, step.revision.id) } : undefined;
+    return op.op === "create" && step.revision ? { state: created(op, by, step.revision.id) } : undefined;
   if (step.repeat || op.op === "settle") return { state };
   if (op.op === "delete") {
     const unseen = (state.deleted?.unseen ?? true) && versionOfState(state) !== op.seen;
@@ -49,7 +49,7 @@ export function apply(state: PageState | undefined, step: Step): Applied | undef
   };
 }
 
-function create(op: OpOf<"create">, by: Authorship, revision: RevisionId): PageState {
+export function created(op: OpOf<"create">, by: Authorship, revision: RevisionId): PageState {
   const fields = new Map<string, FieldState>();
   for (const { key, source, entries } of op.fields) {
     if (!fields.has(key))

@@ -8,10 +8,10 @@ import { fieldOf } from "./fields.ts";
 import { memberOf, standingOf } from "./governance.ts";
 import { pageAsOf } from "./history.ts";
 import type { PageOp } from "./ops.ts";
+import { loadPage } from "./page-rows.ts";
 import type { Authorship, Page } from "./page.ts";
 import { present, stateOf } from "./present.ts";
 import { revisionOf, textOf } from "./revisions.ts";
-import { pageRows } from "./rows.ts";
 import type { PageState, Register } from "./state.ts";
 import { versionOfState } from "./version.ts";
 import type { View } from "./view.ts";
@@ -116,7 +116,7 @@ export function settlement(view: View, page: PageId, { writer, op }: Authorship,
 /** The reviewer makes the proposal's revisions again under their own ids, so its author keeps the credit. */
 export async function acceptance(view: View, id: PageId, last: Authorship): Promise<PageOp[]> {
   const settle = settlement(view, id, last, true);
-  const { state, proposals } = (await pageRows.get(view.reader, id)) ?? {};
+  const { state, proposals } = (await loadPage(view, id)) ?? {};
   const wanted = proposals?.find((proposal) => proposal.last.op === last.op)?.state;
   if (!wanted) throw settledMeanwhile("proposal");
   const proposed = await present(view, id, wanted);

@@ -1,8 +1,9 @@
 import type { PageId } from "../ids.ts";
 import { collisions } from "./claims.ts";
+import { loadPage } from "./page-rows.ts";
 import type { Authorship, Conflict, Page } from "./page.ts";
 import { present, readPage } from "./present.ts";
-import { attentionRows, pageRows } from "./rows.ts";
+import { attentionRows } from "./rows.ts";
 import type { Objection } from "./state.ts";
 import type { View } from "./view.ts";
 
@@ -41,7 +42,7 @@ export async function openFlags(view: View): Promise<Flag[]> {
 }
 
 async function flagsOf(view: View, id: PageId): Promise<Flag[]> {
-  const { state, proposals = [] } = (await pageRows.get(view.reader, id)) ?? {};
+  const { state, proposals = [] } = (await loadPage(view, id)) ?? {};
   const seen = await readPage(view, id);
   const page = seen?.pending ? state && (await present(view, id, state)) : seen;
   const flags: Flag[] = [];

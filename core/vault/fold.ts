@@ -2,16 +2,9 @@ import type { OpKey, PageId } from "../ids.ts";
 import type { Reader } from "../ports.ts";
 import { entryAt } from "./entries.ts";
 import { indexPage } from "./indexes.ts";
+import { type FoldedPage, loadPage, storePage } from "./page-rows.ts";
 import { keepRevision, type Made, revisionOf } from "./revisions.ts";
-import {
-  auditRows,
-  type EventRow,
-  eventRows,
-  type FoldedPage,
-  keyIn,
-  pageRows,
-  revisionRows,
-} from "./rows.ts";
+import { auditRows, type EventRow, eventRows, keyIn, revisionRows } from "./rows.ts";
 import type { PageRow } from "./state.ts";
 import { type Outcome, step } from "./step.ts";
 import type { Verdict } from "./verdict.ts";
@@ -29,7 +22,7 @@ export async function foldPage(
   entries: readonly Entry[],
   stale?: OpKey,
 ): Promise<Verdict | undefined> {
-  const before = await pageRows.get(commit.reader, id);
+  const before = await loadPage(commit, id);
   const [from] = [entries[0]?.by.op, stale].sort();
   let [row, replay] = [before, entries];
   if (before && from && from <= before.last) {
@@ -43,7 +36,7 @@ export async function foldPage(
     row = keep(commit, row, entry, outcome);
     verdict = outcome.verdict;
   }
-  pageRows.put(commit.reader, id, row);
+  storePage(commit, id, row);
   await indexPage(commit, id, before ?? {}, row ?? {});
   return verdict;
 }

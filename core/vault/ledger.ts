@@ -6,7 +6,8 @@ import type { BlobStore, Snapshot, Store } from "../ports.ts";
 import { sortable } from "../store/table.ts";
 import { Transaction } from "../store/transaction.ts";
 import { UNGOVERNED } from "./governance.ts";
-import { commitRows, governanceRows, ONLY, pageRows, viewRows } from "./rows.ts";
+import { allPageIds } from "./page-rows.ts";
+import { commitRows, governanceRows, ONLY, viewRows } from "./rows.ts";
 import { type Commit, Memos, type VaultState, type View } from "./view.ts";
 
 /** How many commits back `changedSince` can answer. */
@@ -127,7 +128,7 @@ export class Ledger {
   /** The pages that other processes have changed since listeners were last told. */
   async #untold(view: View): Promise<PageId[]> {
     const pages = await changedSince(view, (this.#told ?? view).meta.commits);
-    return pages ?? (await pageRows.range(view.reader)).map(([id]) => id as PageId);
+    return pages ?? allPageIds(view);
   }
 
   #tell(state: VaultState, change: Change): void {

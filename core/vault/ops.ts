@@ -3,7 +3,7 @@ import { type BlobId, isBlobId, isPageId, isWriterId, type OpKey, type PageId } 
 import type { RevisionId, Version, WriterId } from "../ids.ts";
 import { OP_KEY } from "../log/order.ts";
 import { pathFault } from "../okf/paths.ts";
-import { SET_KEYS } from "../okf/content.ts";
+import { type Field, SET_KEYS } from "../okf/content.ts";
 
 export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 export const MAX_FIELD_LENGTH = 1024 * 1024;
@@ -28,6 +28,15 @@ const attachment = z.object({
   digest: textOf<string>(isBlobId),
 });
 
+/** Checked by hand because a clone checks tens of thousands, and a schema would copy each. */
+function isField(value: unknown): value is Field {
+  const { key, source, entries = [] } = (value ?? {}) as Record<keyof Field, unknown>;
+  return (
+    Array.isArray(entries) &&
+    [key, source, ...(entries as unknown[])].every((text) => typeof text === "string")
+  );
+}
+
 /** A revision's content is one of: its whole text in UTF-8, an attachment, or a patch on a base. */
 const whole = { text: z.optional(z.instanceof(Uint8Array)), attachment: z.optional(attachment) };
 const revised = {
@@ -50,7 +59,7 @@ export const pageOp = z.discriminatedUnion("op", [
     salt: z.optional(z.string()),
     path: z.string(),
     frame: z.optional(frame),
-    fields: listOf(z.object({ key: z.string(), source: z.string(), entries })),
+    fields: z.custom<readonly Field[]>((value) => Array.isArray(value) && value.every(isField)),
     /** Only where a reviewer accepts a proposed page: the proposal's tips. */
     parents: z.optional(revisions),
     ...whole,

@@ -29,26 +29,35 @@ const header = z.object({
   ops: z.array(z.unknown()),
 });
 
+/** An op as it goes into a payload. */
+export interface EncodedOp {
+  readonly json: Bytes;
+  readonly text?: Uint8Array;
+  /** Exactly what other replicas will read. */
+  readonly read: ReadOp;
+}
+
+export function encodeOp(op: Op): EncodedOp {
+  const text = "text" in op ? op.text : undefined;
+  const json = JSON.stringify({ ...op, text: text?.length });
+  const read = readOp(SURROGATE.test(json) ? { ...(parseJson(json) as object), text } : op);
+  return { json: toUtf8(json), text, read };
+}
+
+const [COMMA, END] = [toUtf8(","), toUtf8("]}\n")];
+
 /**
  * One line of JSON, then the ops' whole texts end to end. In the JSON a text is only its length, so that
  * storing a record, or reading one page out of it, decodes no other page's text.
  */
-export function encodePayload({ at, note, ops }: Payload): Bytes {
-  const line = JSON.stringify({ format: PAYLOAD_FORMAT, at, note, ops: ops.map(listed) });
-  return concat([toUtf8(`${line}\n`), ...ops.flatMap((op) => textOf(op) ?? [])]);
+export function joinPayload({ at, note, ops }: Payload<EncodedOp>): Bytes {
+  const start = toUtf8(JSON.stringify({ format: PAYLOAD_FORMAT, at, note, ops: [] }).slice(0, -"]}".length));
+  const listed = ops.flatMap(({ json }) => [COMMA, json]).slice(1);
+  return concat([start, ...listed, END, ...ops.flatMap(({ text }) => text ?? [])]);
 }
 
-const textOf = (op: Op) => ("text" in op ? op.text : undefined);
-const listed = (op: Op) => ({ ...op, text: textOf(op)?.length });
-
-/** An op exactly as other replicas will read it, and the bytes that it adds to a payload. */
-export function asRead(op: Op): { read: ReadOp; size: number } {
-  const [json, text] = [JSON.stringify(listed(op)), textOf(op)];
-  return {
-    read: readOp({ ...(parseJson(json) as object), text }),
-    size: toUtf8(json).length + 1 + (text?.length ?? 0),
-  };
-}
+export const encodePayload = (payload: Payload): Bytes =>
+  joinPayload({ ...payload, ops: payload.ops.map(encodeOp) });
 
 /** Undefined if the bytes are no payload of this format. The texts share `bytes`. */
 export function decodePayload(bytes: Bytes): Payload<ReadOp> | undefined {
@@ -76,10 +85,11 @@ function readOp(value: unknown): ReadOp {
 }
 
 /** JSON can spell half of a surrogate pair, which one store would keep and another mangle. */
+const SURROGATE = /\\u[dD]/;
 const ESCAPE = /\\u(d[89ab]..)\\u(d[c-f]..)|\\u(d[89a-f]..)|\\./gi;
 
 function parseJson(text: string): unknown {
-  const mended = /\\ud/i.test(text)
+  const mended = SURROGATE.test(text)
     ? text.replace(ESCAPE, (all, _high, _low, half) => (half ? "\ufffd" : all))
     : text;
   try {

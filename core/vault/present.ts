@@ -4,16 +4,17 @@ import { placeOf } from "../log/order.ts";
 import { type Field, SET_KEYS } from "../okf/content.ts";
 import { claimantsOf, idAt } from "./claims.ts";
 import { membersOf } from "./fields.ts";
+import { loadPage } from "./page-rows.ts";
 import type { Conflict, Page } from "./page.ts";
 import { graphOf, revisionOf, textOf } from "./revisions.ts";
-import { eventRows, keyIn, pageRows } from "./rows.ts";
+import { eventRows, keyIn } from "./rows.ts";
 import { type FieldState, ownProposal, type PageState, stateFor } from "./state.ts";
 import { versionOfState } from "./version.ts";
 import type { View } from "./view.ts";
 
 /** The page as this view's writer sees it. */
 export async function readPage(view: View, id: PageId): Promise<Page | undefined> {
-  const row = await pageRows.get(view.reader, id);
+  const row = await loadPage(view, id);
   const state = stateFor(row, view.writer);
   if (!state) return undefined;
   const page = await present(view, id, state);
@@ -24,7 +25,7 @@ export async function readPage(view: View, id: PageId): Promise<Page | undefined
 
 /** The state of a page that somebody means to change. */
 export async function stateOf(view: View, id: PageId): Promise<PageState> {
-  const state = stateFor(await pageRows.get(view.reader, id), view.writer);
+  const state = stateFor(await loadPage(view, id), view.writer);
   if (!state) throw new OkfError("not-found", `This vault has no page with the id ${id}.`);
   return state;
 }

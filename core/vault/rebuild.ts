@@ -1,10 +1,10 @@
-import type { PageId } from "../ids.ts";
 import { recordRows } from "../log/chain.ts";
 import { byOrder } from "../log/order.ts";
 import { decodeRecord, type SignedRecord } from "../log/record.ts";
 import { UNGOVERNED } from "./governance.ts";
+import { allPageIds, pageRows } from "./page-rows.ts";
 import { foldRecords } from "./records.ts";
-import { pageRows, VIEW_TABLES } from "./rows.ts";
+import { VIEW_TABLES } from "./rows.ts";
 import { type Commit, forgetMemos, type View } from "./view.ts";
 
 export async function allRecords(view: View): Promise<SignedRecord[]> {
@@ -13,8 +13,8 @@ export async function allRecords(view: View): Promise<SignedRecord[]> {
 
 /** Throws the view away and folds the whole log again. */
 export async function rebuildView(commit: Commit): Promise<void> {
-  for (const [id] of await pageRows.range(commit.reader)) commit.changed.add(id as PageId);
-  for (const table of VIEW_TABLES) await table.clear(commit.reader);
+  for (const id of await allPageIds(commit)) commit.changed.add(id);
+  for (const table of [pageRows, ...VIEW_TABLES]) await table.clear(commit.reader);
   forgetMemos(commit);
   commit.meta = { epoch: commit.meta.epoch, commits: commit.meta.commits };
   commit.governance = UNGOVERNED;

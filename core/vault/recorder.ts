@@ -10,7 +10,7 @@ import { foldPage } from "./fold.ts";
 import type { GovernanceOp } from "./governance-ops.ts";
 import { type Governance, standingOf } from "./governance.ts";
 import { type CheckpointOp, makesRevision, type PageOp } from "./ops.ts";
-import { asRead, encodePayload, PAYLOAD_FORMAT, type Payload, type ReadOp } from "./payload.ts";
+import { type EncodedOp, encodeOp, joinPayload, PAYLOAD_FORMAT, type Payload } from "./payload.ts";
 import { listRecord } from "./records.ts";
 import type { Verdict } from "./verdict.ts";
 import type { Commit } from "./view.ts";
@@ -25,18 +25,21 @@ export interface Pen {
   readonly clock: Clock;
 }
 
+const blobOf = ({ read }: EncodedOp) =>
+  read.kind === "page" && makesRevision(read.op) ? read.op.attachment?.blob : undefined;
+
 async function append(
   commit: Commit,
   signer: Signer,
-  payload: Payload,
+  payload: Payload<EncodedOp>,
   cipher?: Cipher,
 ): Promise<SignedRecord> {
-  const blobs = payload.ops.flatMap((op) => ("attachment" in op && op.attachment ? op.attachment.blob : []));
+  const blobs = payload.ops.flatMap((op) => blobOf(op) ?? []);
   const chains = new Chains(commit.log);
   const record = await author(
     chains,
     { signer, blobs: commit.blobs, cipher },
-    { payload: encodePayload(payload), count: payload.ops.length, blobs: [...new Set(blobs)] },
+    { payload: joinPayload(payload), count: payload.ops.length, blobs: [...new Set(blobs)] },
   );
   commit.log = chains.write(commit.reader);
   commit.records.push(record);
@@ -48,7 +51,7 @@ export const recordGovernance = (
   commit: Commit,
   { signer, clock }: Pen,
   op: GovernanceOp,
-): Promise<SignedRecord> => append(commit, signer, { at: clock.now(), ops: [op] });
+): Promise<SignedRecord> => append(commit, signer, { at: clock.now(), ops: [encodeOp(op)] });
 
 /** Writes this replica's next records. Each op takes effect in the commit as it is added. */
 export class Recorder {
@@ -56,7 +59,7 @@ export class Recorder {
   readonly #signer: Signer;
   readonly #at: number;
   readonly #note?: string;
-  #ops: Exclude<ReadOp, { kind: "malformed" }>[] = [];
+  #ops: EncodedOp[] = [];
   #size = 0;
   #mayCut = false;
 
@@ -75,14 +78,14 @@ export class Recorder {
   async add(op: PageOp | CheckpointOp): Promise<{ key: OpKey; verdict?: Verdict }> {
     const { commit } = this;
     assertWritable(commit);
-    const { read, size } = asRead(op);
+    const encoded = encodeOp(op);
+    const { read, json, text } = encoded;
     if (read.kind === "malformed") throw new OkfError("invalid", `This "${op.op}" change is not valid.`);
-    const bytes =
-      size + (read.kind === "page" && makesRevision(read.op) && read.op.attachment ? BLOB_ID_BYTES : 0);
+    const bytes = json.length + 1 + (text?.length ?? 0) + (blobOf(encoded) ? BLOB_ID_BYTES : 0);
     if (this.#mayCut && this.#size + bytes > FULL_RECORD_BYTES) await this.sign();
     this.#mayCut = false;
     this.#size += bytes;
-    const index = this.#ops.push(read) - 1;
+    const index = this.#ops.push(encoded) - 1;
     const { writer, log } = commit;
     const key = opKey({ counter: nextCounter(log), writer }, index);
     const seq = (log.heads.get(writer)?.seq ?? 0) + index;
@@ -100,12 +103,9 @@ export class Recorder {
     const payload = { at: this.#at, note: this.#note, ops: this.#ops };
     if (payload.ops.length === 0) return;
     [this.#ops, this.#size] = [[], 0];
-    const ops = payload.ops.map(({ op }) => op);
-    const cipher = vaultCipher(this.commit.governance, this.commit.cipher);
-    listRecord(this.commit, {
-      record: await append(this.commit, this.#signer, { ...payload, ops }, cipher),
-      payload,
-    });
+    const { commit } = this;
+    const record = await append(commit, this.#signer, payload, vaultCipher(commit.governance, commit.cipher));
+    listRecord(commit, { record, payload: { ...payload, ops: payload.ops.map(({ read }) => read) } });
   }
 }
 

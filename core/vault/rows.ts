@@ -6,15 +6,9 @@ import type { AuditFlag } from "./apply.ts";
 import type { GovernanceOp } from "./governance-ops.ts";
 import type { Governance } from "./governance.ts";
 import type { CheckpointOp, PageOp } from "./ops.ts";
+import type { FoldedPage } from "./page-rows.ts";
 import type { Attachment, Authorship } from "./page.ts";
-import type { PageRow } from "./state.ts";
 import type { Verdict } from "./verdict.ts";
-
-/** How far a page's fold has come. */
-export interface FoldedPage extends PageRow {
-  readonly last: OpKey;
-  readonly ops: number;
-}
 
 export interface EventRow {
   readonly kind: PageOp["op"];
@@ -69,8 +63,6 @@ export interface ViewMeta {
   readonly blind?: boolean;
 }
 
-/** By page. */
-export const pageRows = new Table<FoldedPage>("page");
 /** By page and op. */
 export const eventRows = new Table<EventRow>("event");
 /** By page and revision. */
@@ -101,7 +93,7 @@ export const governanceRows = new Table<Governance>("governance");
 export const checkpointOps = new Table<{ op: CheckpointOp; by: Authorship & { seq: number } }>("checkpoint");
 
 export const VIEW_TABLES = [
-  ...[pageRows, eventRows, revisionRows, keyframes, claimRows, countRows, attentionRows, collisionRows],
+  ...[eventRows, revisionRows, keyframes, claimRows, countRows, attentionRows, collisionRows],
   ...[
     pendingRows,
     trashRows,

@@ -48,7 +48,8 @@ async function citesUnknown(view: View, { page, tokens }: OpOf<"remove">, by: St
 }
 
 async function repeats(view: View, row: PageRow, op: OpOf<"create">, revision: RevisionId): Promise<boolean> {
-  const said = ({ path, frame, fields }: OpOf<"create">) => JSON.stringify([path, frame, fields]);
+  const said = ({ path, frame, fields }: OpOf<"create">) =>
+    JSON.stringify([path, frame, fields.map(({ key, source }) => [key, source])]);
   for (const key of row.state?.creates ?? []) {
     const { op: earlier } = await entryAt(view, key);
     if (earlier.op !== "create" || said(earlier) !== said(op)) continue;

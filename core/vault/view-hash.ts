@@ -3,7 +3,8 @@ import type { Store } from "../ports.ts";
 import { sortable, Table } from "../store/table.ts";
 import { transact } from "../store/transaction.ts";
 import { changedSince, type Ledger } from "./ledger.ts";
-import { ONLY, pageRows } from "./rows.ts";
+import { pageRows, pristine } from "./page-rows.ts";
+import { ONLY } from "./rows.ts";
 import type { View } from "./view.ts";
 
 /** The pages are hashed in buckets, by the first byte of their ids, so that a change rehashes only its own. */
@@ -32,7 +33,11 @@ export async function viewHash(ledger: Ledger, cache: Store): Promise<string> {
 
 async function hashBucket(view: View, bucket: number): Promise<string> {
   const rows = await pageRows.range(view.reader, { prefix: sortable(bucket, 2) });
-  return hash("view bucket", canonical(rows.flatMap(([id, { state }]) => (state ? [id, state] : []))));
+  const states = rows.flatMap(([id, row]) => {
+    const state = "create" in row ? row : row.state && (pristine(row.state) ?? row.state);
+    return state ? [id, state] : [];
+  });
+  return hash("view bucket", canonical(states));
 }
 
 /** JSON with sorted keys. */
