@@ -1,4 +1,4 @@
-import { Marked, type RendererObject } from "marked";
+import { Marked, type RendererObject, type Token, type Tokens } from "marked";
 import { anchorMaker, plainText } from "../../core/okf/headings.ts";
 import { Footnotes, type Source } from "./footnotes.ts";
 import { type Slice, slicesOf } from "./slices.ts";
@@ -17,13 +17,16 @@ export interface RenderOptions {
 
 const LINK_DEFINITION = /^ {0,3}\[[^\]^\n][^\]\n]*\]: *\S.*/gm;
 
-const parserFor = (footnotes: Footnotes) => new Marked({ extensions: [...SYNTAX, ...footnotes.syntax] });
+const repeatsTitle = ({ depth, text }: Tokens.Heading, title?: string) =>
+  depth === 1 && plainText(text).toLowerCase() === title?.toLowerCase();
 
-function renderer(): RendererObject {
+function renderer(isTitle: (heading: Tokens.Heading) => boolean): RendererObject {
   const anchorFor = anchorMaker();
   return {
-    heading({ depth, text, tokens }) {
+    heading(heading) {
+      const { depth, text, tokens } = heading;
       const anchor = escapeHtml(anchorFor(plainText(text)));
+      if (isTitle(heading)) return "";
       return `<h${depth} id="${anchor}">${this.parser.parseInline(tokens)}</h${depth}>`;
     },
     code({ text, lang = "" }) {
@@ -38,7 +41,11 @@ function renderer(): RendererObject {
 /** Renders a body one slice at a time, and last of all its footnotes. */
 export function* render(body: string, { sources = [], title }: RenderOptions = {}): Generator<Rendered> {
   const footnotes = new Footnotes(body, sources);
-  const marked = parserFor(footnotes).use({ renderer: renderer() });
+  let opening: Token | undefined;
+  const marked = new Marked({
+    extensions: [...SYNTAX, ...footnotes.syntax],
+    renderer: renderer((heading) => heading === opening && repeatsTitle(heading, title)),
+  });
   const { links } = marked.lexer((body.match(LINK_DEFINITION) ?? []).join("\n\n"));
   const lex = (text: string) => {
     const lexer = new marked.Lexer(marked.defaults);
@@ -46,10 +53,8 @@ export function* render(body: string, { sources = [], title }: RenderOptions = {
     return lexer.lex(text.replace(/^\uFEFF/, ""));
   };
   for (const slice of slicesOf(body)) {
-    const tokens = lex(slice.text).filter(({ type }) => type !== "space");
-    const [first] = tokens;
-    const opening = slice.at === 0 && first?.type === "heading" && first.depth === 1;
-    if (opening && plainText(first.text as string).toLowerCase() === title?.toLowerCase()) tokens.shift();
+    const tokens = lex(slice.text);
+    opening ??= tokens.find(({ type }) => type !== "space");
     yield { ...slice, html: marked.parser(tokens) };
   }
   const html = footnotes.html((text) => marked.parser(lex(text)));

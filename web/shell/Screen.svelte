@@ -1,6 +1,8 @@
 <!-- @component The frame of every screen but a page: its heading, its actions and its column. -->
 <script lang="ts">
-  import type { Snippet } from "svelte";
+  import { onMount, type Snippet } from "svelte";
+  import { arrive } from "./arrive.ts";
+  import { router } from "./router.svelte.ts";
 
   interface Props {
     title: string;
@@ -13,6 +15,8 @@
   }
 
   const { title, summary, wide = false, actions, children }: Props = $props();
+
+  onMount(() => arrive(router.visit));
 </script>
 
 <svelte:head><title>{title}</title></svelte:head>

@@ -1,10 +1,10 @@
 import { routeOf } from "./routes.ts";
 
-interface Visit {
+export interface Visit {
   readonly url: URL;
   /** The page is to open in the editor. */
   readonly edit?: boolean;
-  /** Where the window was scrolled to, when this is a return by Back or Forward. */
+  /** Where to scroll to, as on a return by Back or Forward. */
   readonly scroll?: number;
 }
 
@@ -42,14 +42,15 @@ export function rememberScroll(): void {
   history.replaceState({ ...entry(), scroll: scrollY }, "");
 }
 
-export function navigate(url: string, { replace = false, edit = false } = {}): void {
+/** With `stay` the window does not scroll. */
+export function navigate(url: string, { replace = false, edit = false, stay = false } = {}): void {
   const { depth = 0 } = entry();
   if (replace) history.replaceState({ depth }, "", url);
   else {
     rememberScroll();
     history.pushState({ depth: depth + 1 }, "", url);
   }
-  visit = { url: here(), edit };
+  visit = { url: here(), edit, scroll: stay ? scrollY : undefined };
 }
 
 /** Sets or removes parameters of the query, without a new step in the history. */
@@ -59,7 +60,7 @@ export function setQuery(changes: Record<string, string | undefined>): void {
     if (value) url.searchParams.set(name, value);
     else url.searchParams.delete(name);
   }
-  navigate(url.href, { replace: true });
+  navigate(url.href, { replace: true, stay: true });
 }
 
 export function followHistory(): void {

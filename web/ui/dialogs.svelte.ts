@@ -9,8 +9,9 @@ export const dialog = {
   get shown() {
     return shown;
   },
-  close() {
-    shown = undefined;
+  /** Leaves open any dialog that has taken its place. */
+  close(which: typeof shown) {
+    if (shown === which) shown = undefined;
   },
 };
 

@@ -4,6 +4,7 @@ import type { VaultId, WriterId } from "../../core/ids.ts";
 import { activeMember, type Member } from "../../core/vault/roster.ts";
 import { byId } from "../../core/vault/sorted.ts";
 import { type SyncStatus, type Vault, vaultOf } from "../../worker/client.ts";
+import { preferencesOf } from "../shell/preferences.ts";
 
 type About = Awaited<ReturnType<Vault["about"]>>;
 
@@ -11,6 +12,7 @@ type About = Awaited<ReturnType<Vault["about"]>>;
 export class OpenVault {
   readonly id: VaultId;
   readonly api: Vault;
+  readonly preferences: ReturnType<typeof preferencesOf>;
   about = $state.raw<About>();
   status = $state.raw<SyncStatus>();
   /** Why the vault did not open. */
@@ -22,6 +24,7 @@ export class OpenVault {
   constructor(id: VaultId) {
     this.id = id;
     this.api = vaultOf(id);
+    this.preferences = preferencesOf(id);
   }
 
   /** Undefined until this device is admitted, and once it is removed. */

@@ -1,0 +1,48 @@
+<!-- @component Whatever a URL in a vault names: a page, an attachment, a folder, or nothing yet. -->
+<script lang="ts">
+  import { untrack } from "svelte";
+  import { arrive } from "../shell/arrive.ts";
+  import { navigate, router } from "../shell/router.svelte.ts";
+  import { pageUrl } from "../shell/routes.ts";
+  import Lazy from "../ui/Lazy.svelte";
+  import { live } from "../vault/live.svelte.ts";
+  import { useVault } from "../vault/open-vault.svelte.ts";
+  import type { Page } from "../../core/vault/page.ts";
+  import { isFolderName, lookUp } from "./look-up.ts";
+  import PageView from "./PageView.svelte";
+
+  const { name }: { name: string } = $props();
+  const vault = useVault();
+
+  const found = live(async (): Promise<{ name: string; page?: Page }> => {
+    const [asked, last] = [name, untrack(() => found.value)];
+    return { name: asked, page: await lookUp(vault.api, asked, last?.name === asked ? last.page?.id : undefined) };
+  });
+  const current = $derived(found.value?.name === name);
+  const page = $derived(found.value?.page);
+
+  $effect(() => (current ? arrive(router.visit) : undefined));
+
+  $effect(() => {
+    if (!current || !page || isFolderName(name)) return;
+    const url = pageUrl(vault.id, page.path);
+    if (url !== pageUrl(vault.id, `${name}.md`)) navigate(url + location.hash, { replace: true, stay: true });
+  });
+
+  $effect(() => {
+    if (!vault.painted && (found.value ?? found.error)) setTimeout(() => (vault.painted = true));
+  });
+</script>
+
+{#if found.error}<p class="notice bad" role="alert">{found.error}</p>{/if}
+{#if page}
+  {#each [page] as shown (shown.id)}<PageView page={shown} />{/each}
+{:else if found.value}
+  <Lazy load={() => import("./NoPage.svelte")} props={{ name: found.value.name }} />
+{/if}
+
+<style>
+  p {
+    margin: 1rem var(--gutter);
+  }
+</style>

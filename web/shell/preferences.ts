@@ -1,0 +1,19 @@
+import type { VaultId } from "../../core/ids.ts";
+import { stored } from "./stored.svelte.ts";
+
+export const theme = stored<"system" | "light" | "dark">("theme", "system");
+export const lastVault = stored<VaultId | null>("last-vault", null);
+/** The name last given when making or joining a vault. */
+export const myName = stored("my-name", "");
+export const sidebarHidden = stored("sidebar-hidden", false);
+
+export const preferencesOf = (vault: VaultId) => ({
+  remoteImages: stored(`${vault}/remote-images`, false),
+  recentPages: stored<readonly { path: string; title: string }[]>(`${vault}/recent-pages`, []),
+  openFolders: stored<readonly string[]>(`${vault}/open-folders`, []),
+});
+
+export function forgetPreferences(vault: VaultId): void {
+  for (const key of Object.keys(localStorage)) if (key.startsWith(`${vault}/`)) localStorage.removeItem(key);
+  if (lastVault.value === vault) lastVault.value = null;
+}
