@@ -3,6 +3,7 @@ import { OkfError } from "../errors.ts";
 import type { OpKey, PageId, RevisionId, Version } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import type { Random } from "../ports.ts";
+import { applyPatch, type Patch } from "../text/patch.ts";
 import { claimantsOf } from "./claims.ts";
 import {
   acceptance,
@@ -89,6 +90,14 @@ export class Draft {
   ): Promise<readonly RevisionId[]> {
     if ((await mergeTips(this.#view, id, tips)).text === body) return tips;
     return this.#revise({ id, tips }, body, options);
+  }
+
+  /** `setBody` for an author who has only the difference at hand. The same patch again changes nothing. */
+  async patchBody(shown: Tips, patch: Patch): Promise<readonly RevisionId[]> {
+    const body = applyPatch((await mergeTips(this.#view, shown.id, shown.tips)).text, patch);
+    if (body === undefined)
+      throw new OkfError("invalid", "This edit does not fit the page. Open the page again.");
+    return this.setBody(shown, body);
   }
 
   async replaceAttachment({ id, tips }: Tips, attachment: Attachment): Promise<readonly RevisionId[]> {

@@ -8,7 +8,9 @@ import { type Paging, recentEvents, type RecentQuery } from "./history.ts";
 import { changedSince, type Ledger } from "./ledger.ts";
 import type { Authorship, Listed, Page } from "./page.ts";
 import { mergeTips, readPage, readPageAt } from "./present.ts";
+import { graphOf } from "./revisions.ts";
 import { checkpointOps, countRows, ONLY, pendingRows, revisionRows, trashRows } from "./rows.ts";
+import { isAncestor } from "./tips.ts";
 import { tipPrefixes } from "./version.ts";
 import { viewHash } from "./view-hash.ts";
 import type { View } from "./view.ts";
@@ -73,6 +75,17 @@ export class Pages {
   /** The body that these tips merge to. */
   text(id: PageId, tips: readonly RevisionId[]): Promise<string> {
     return this.#ledger.read(async (view) => (await mergeTips(view, id, tips)).text);
+  }
+
+  /** Whether each of `revisions` is one of the tips, or an ancestor of one. */
+  includes(id: PageId, tips: readonly RevisionId[], revisions: readonly RevisionId[]): Promise<boolean> {
+    return this.#ledger.read(async (view) => {
+      for (const revision of revisions.filter((each) => !tips.includes(each))) {
+        const under = await Promise.all(tips.map((tip) => isAncestor(graphOf(view, id), revision, tip)));
+        if (!under.includes(true)) return false;
+      }
+      return true;
+    });
   }
 
   /** The tips that a version names, if this replica knows them all. */
