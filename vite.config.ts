@@ -1,6 +1,15 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { svelte } from "@sveltejs/vite-plugin-svelte";
 import { VitePWA } from "vite-plugin-pwa";
 import { defineConfig, type ViteUserConfig } from "vitest/config";
+
+/** With it the service worker cannot take a proxy's login page for a file of the app. */
+function withIntegrity<Entry extends { url: string }>(entry: Entry) {
+  const bytes = readFileSync(join(import.meta.dirname, "dist/web", entry.url));
+  return { ...entry, integrity: `sha256-${createHash("sha256").update(bytes).digest("base64")}` };
+}
 
 const app = (): ViteUserConfig => ({
   root: "web",
@@ -13,7 +22,12 @@ const app = (): ViteUserConfig => ({
       filename: "sw.ts",
       injectRegister: false,
       manifest: false,
-      injectManifest: { globPatterns: ["**/*"], rollupFormat: "iife" },
+      injectManifest: {
+        globPatterns: ["**/*"],
+        maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
+        rollupFormat: "iife",
+        manifestTransforms: [(entries) => ({ manifest: entries.map(withIntegrity) })],
+      },
     }),
   ],
   worker: { format: "es" },

@@ -14,14 +14,15 @@ type Applied<Module, Subject> = {
     : never;
 };
 
-type Methods = Record<string | symbol, (...args: unknown[]) => unknown>;
-
 /** A group whose every method is `call` with that method's name. */
 export const forwarding = (call: (name: string, args: unknown[]) => unknown): unknown =>
-  new Proxy({}, { get: (_, name: string) => (name === "then" ? undefined : (...args: unknown[]) => call(name, args)) });
+  new Proxy(
+    {},
+    { get: (_, name: string) => (name === "then" ? undefined : (...args: unknown[]) => call(name, args)) },
+  );
 
 export const invoke = (target: object, name: string, args: unknown[]): unknown =>
-  (target as Methods)[name]?.(...args);
+  Reflect.apply(Reflect.get(target, name) as () => unknown, target, args);
 
 /** The methods of an object that is loaded by the first call. */
 export const lazily = <Group extends object>(load: () => Promise<Group>) =>
@@ -29,7 +30,26 @@ export const lazily = <Group extends object>(load: () => Promise<Group>) =>
 
 /** The functions of a module that is loaded by the first call, each with `subject` as its first argument. */
 export const appliedTo = <Subject, Module extends object>(subject: Subject, load: () => Promise<Module>) =>
-  forwarding(async (name, args) => invoke(await load(), name, [subject, ...args])) as Called<Applied<Module, Subject>>;
+  forwarding(async (name, args) => invoke(await load(), name, [subject, ...args])) as Called<
+    Applied<Module, Subject>
+  >;
+
+/** Stands for groups of methods that are loaded by the first call. Comlink ends each call's path with `apply`. */
+export const deferred = (load: () => Promise<object>, path: readonly string[] = []): unknown =>
+  new Proxy(
+    {},
+    {
+      get(_, name: string) {
+        if (name !== "apply") return deferred(load, [...path, name]);
+        return async (_self: unknown, args: unknown[]) => {
+          const group = path
+            .slice(0, -1)
+            .reduce((outer, name) => Reflect.get(outer, name) as object, await load());
+          return invoke(group, path.at(-1) ?? "", args);
+        };
+      },
+    },
+  );
 
 const builtIn = (name: string) => transferHandlers.get(name) as TransferHandler<unknown, unknown>;
 const [proxies, throws] = [builtIn("proxy"), builtIn("throw")];
@@ -46,7 +66,9 @@ transferHandlers.set("throw", {
   ...throws,
   serialize(thrown) {
     const { value } = thrown as { value: unknown };
-    return value instanceof OkfError ? [{ code: value.code, message: value.message }, []] : throws.serialize(thrown);
+    return value instanceof OkfError
+      ? [{ code: value.code, message: value.message }, []]
+      : throws.serialize(thrown);
   },
   deserialize(wire) {
     const { code, message } = wire as { code?: ErrorCode; message: string };

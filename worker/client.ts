@@ -3,7 +3,7 @@ import { wrap } from "comlink";
 import type { VaultId } from "../core/ids.ts";
 import "./calls.ts";
 import type { Called } from "./calls.ts";
-import type { Device } from "./device.ts";
+import type * as Device from "./device.ts";
 import type { VaultApi } from "./vault.ts";
 
 export type { VaultSummary } from "./registry.ts";
@@ -13,7 +13,10 @@ export type { SyncStatus } from "./status.ts";
 export type Vault = Called<VaultApi>;
 
 const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-const remote = wrap(worker) as unknown as Called<{ device: Device; vaults: Record<VaultId, VaultApi> }>;
+const remote = wrap(worker) as unknown as Called<{
+  device: typeof Device;
+  vaults: Record<VaultId, VaultApi>;
+}>;
 
 /** The vaults that this browser holds. */
 export const device = remote.device;

@@ -1,10 +1,12 @@
 const UPDATE = "Use Chrome or Edge 137, Firefox 129, Safari 17, or a later version.";
 
 const hasEd25519 = () =>
-  crypto.subtle.importKey("raw", new Uint8Array(32).fill(0x66).fill(0x58, 0, 1), "Ed25519", false, ["verify"]).then(
-    () => true,
-    () => false,
-  );
+  crypto.subtle
+    .importKey("raw", new Uint8Array(32).fill(0x66).fill(0x58, 0, 1), "Ed25519", false, ["verify"])
+    .then(
+      () => true,
+      () => false,
+    );
 
 /** Why okfhub cannot run in this browser and what to do about it, or undefined if it can. */
 export async function missingCapability(): Promise<string | undefined> {

@@ -34,7 +34,8 @@ export class BrowserBlobs implements BlobStore {
 
   async *read(id: BlobId, offset = 0): AsyncIterable<Bytes> {
     const file = await this.#database.get<Stored>(KEPT, id);
-    if (!file) throw new OkfError("not-found", "This file has yet to reach this device. Go online to fetch it.");
+    if (!file)
+      throw new OkfError("not-found", "This file has yet to reach this device. Go online to fetch it.");
     yield* this.#files[file.place].read(file.name, offset);
   }
 
@@ -75,7 +76,11 @@ export class BrowserBlobs implements BlobStore {
   #claim(id: BlobId): Promise<Stored | undefined> {
     return this.#database.use(async (db) => {
       const tx = db.transaction(PAUSED, "readwrite");
-      const [file] = await Promise.all([tx.store.get(id) as Promise<Stored | undefined>, tx.store.delete(id), tx.done]);
+      const [file] = await Promise.all([
+        tx.store.get(id) as Promise<Stored | undefined>,
+        tx.store.delete(id),
+        tx.done,
+      ]);
       return file;
     });
   }

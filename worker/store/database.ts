@@ -77,7 +77,10 @@ export class Database {
       blocking: () => this.close(),
     }).catch((error: unknown) => {
       if (!vanished) throw error;
-      throw new OkfError("io", "This vault's storage was removed from the browser. Reload to fetch it again.");
+      throw new OkfError(
+        "io",
+        "This vault's storage was removed from the browser. Reload to fetch it again.",
+      );
     });
     this.#existed = true;
     return db;

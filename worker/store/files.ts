@@ -1,5 +1,6 @@
 /** The two places where a browser can keep a blob's bytes. */
 import type { Bytes } from "../../core/bytes.ts";
+import { chunksOf } from "../streams.ts";
 import type { Database } from "./database.ts";
 
 /** By file name and offset. */
@@ -18,11 +19,10 @@ export interface Files {
   remove(name: string): Promise<void>;
 }
 
-const CHUNK_BYTES = 1024 * 1024;
-
 /** The origin private file system. Only a dedicated worker can write there. */
 export function originFiles(folderName: string): Files {
-  const folder = async () => (await navigator.storage.getDirectory()).getDirectoryHandle(folderName, { create: true });
+  const folder = async () =>
+    (await navigator.storage.getDirectory()).getDirectoryHandle(folderName, { create: true });
   return {
     async append(name, offset) {
       const handle = await (await folder()).getFileHandle(name, { create: true });
@@ -42,9 +42,7 @@ export function originFiles(folderName: string): Files {
     },
     async *read(name, offset) {
       const file = await (await (await folder()).getFileHandle(name)).getFile();
-      for (let at = offset; at < file.size; at += CHUNK_BYTES) {
-        yield new Uint8Array(await file.slice(at, at + CHUNK_BYTES).arrayBuffer());
-      }
+      yield* chunksOf(file.slice(offset));
     },
     remove: async (name) => (await folder()).removeEntry(name),
   };
@@ -73,4 +71,13 @@ export function databaseFiles(database: Database): Files {
     },
     remove: (name) => database.use((db) => db.delete(CHUNKS, after(name, 0))),
   };
+}
+
+/** There is none if no blob was ever stored, or if the browser refuses the file system. */
+export async function removeOriginFolder(name: string): Promise<void> {
+  try {
+    await (await navigator.storage.getDirectory()).removeEntry(name, { recursive: true });
+  } catch {
+    return;
+  }
 }

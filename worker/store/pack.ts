@@ -41,10 +41,17 @@ function runOf(rows: ReadonlyMap<string, Cell>, keys: string[], add: (part: unkn
 }
 
 /** Makes one run of the journal, `writes` and the runs that are due. Its parts start after `state.nextPart`. */
-export async function pack(state: State, writes: Writes, load: (part: PartId) => Promise<unknown>): Promise<Packed> {
+export async function pack(
+  state: State,
+  writes: Writes,
+  load: (part: PartId) => Promise<unknown>,
+): Promise<Packed> {
   const due = dueRuns(state.runs, state.journal.size + writes.size);
   const kept = state.runs.slice(due);
-  const dropped = state.runs.slice(0, due).reverse().flatMap((run) => run.leaves.map((leaf) => leaf.part));
+  const dropped = state.runs
+    .slice(0, due)
+    .reverse()
+    .flatMap((run) => run.leaves.map((leaf) => leaf.part));
 
   const rows = new Map<string, Cell>();
   const set = (cell: Cell, key: string) => {

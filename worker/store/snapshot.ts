@@ -16,7 +16,9 @@ function bisect<Item>(items: readonly Item[], before: (item: Item) => boolean): 
 
 /** The first leaf of a run that a walk over `range` would meet. */
 function nearestLeaf({ leaves }: Run, { from, to, reverse }: KeyRange) {
-  const index = reverse ? bisect(leaves, (leaf) => leaf.first < to) - 1 : bisect(leaves, (leaf) => leaf.last < from);
+  const index = reverse
+    ? bisect(leaves, (leaf) => leaf.first < to) - 1
+    : bisect(leaves, (leaf) => leaf.last < from);
   const leaf = leaves[index];
   return leaf && leaf.first < to && leaf.last >= from ? [leaf] : [];
 }
@@ -52,7 +54,7 @@ export class PackedSnapshot implements Snapshot {
 
   async range({ limit = Infinity, ...range }: KeyRange): Promise<[string, unknown][]> {
     const found: [string, Cell][] = [];
-    for (let rest = range; rest.from < rest.to && found.length < limit; ) {
+    for (let rest = range; rest.from < rest.to && found.length < limit;) {
       const { rows, stretch } = await this.#nextStretch(rest);
       found.push(...select(rows, { ...stretch, limit: limit - found.length }));
       rest = rest.reverse ? { ...rest, to: stretch.from } : { ...rest, from: stretch.to };
@@ -71,7 +73,9 @@ export class PackedSnapshot implements Snapshot {
       if (!range.reverse && last < to) to = justAfter(last);
     }
     const rows = new Map<string, Cell>();
-    for (const { keys, cells } of (await Promise.all(nearest.map((leaf) => this.#load(leaf.part)))) as Leaf[]) {
+    for (const { keys, cells } of (await Promise.all(
+      nearest.map((leaf) => this.#load(leaf.part)),
+    )) as Leaf[]) {
       const start = bisect(keys, (key) => key < from);
       const end = bisect(keys, (key) => key < to);
       keys.slice(start, end).forEach((key, index) => rows.set(key, cells[start + index]));

@@ -68,10 +68,13 @@ export class IndexedStore implements Store {
   }
 
   async #onLatest<T>(body: (state: State) => Promise<T>): Promise<T> {
-    for (let failed: State | undefined; ; ) {
+    for (let failed: State | undefined; ;) {
       const state = await this.#catchUp();
       if (state.version === failed?.version) {
-        throw new OkfError("corrupt", "This browser's copy of the vault is damaged. Remove it and join again.");
+        throw new OkfError(
+          "corrupt",
+          "This browser's copy of the vault is damaged. Remove it and join again.",
+        );
       }
       try {
         return await body(state);
@@ -147,7 +150,9 @@ export class IndexedStore implements Store {
         throw error;
       }
       const outcomes = await Promise.allSettled(requests);
-      const errors = outcomes.flatMap((outcome): unknown[] => (outcome.status === "rejected" ? [outcome.reason] : []));
+      const errors = outcomes.flatMap((outcome): unknown[] =>
+        outcome.status === "rejected" ? [outcome.reason] : [],
+      );
       if (errors.some((error) => isNamed(error, "ConstraintError"))) return false;
       if (errors.length > 0) throw tx.error ?? errors[0];
       return (await later) === undefined;

@@ -1,0 +1,36 @@
+/** The tab's side of the service worker, and of the browser's care for what is stored. */
+import type { VaultId } from "../core/ids.ts";
+
+const UPDATE_CHECK_MILLISECONDS = 60 * 60 * 1000;
+
+/**
+ * Makes the app work offline. When a later build has been fetched, `onUpdate` gets a function that reloads this
+ * tab into it. Tabs that do not take the offer go on with the build that they have.
+ */
+export async function registerServiceWorker(onUpdate: (apply: () => void) => void): Promise<void> {
+  if (import.meta.env.DEV || !("serviceWorker" in navigator)) return;
+  const { Workbox } = await import("workbox-window");
+  const workbox = new Workbox("/sw.js");
+  const reload = () => location.reload();
+  let replaced = false;
+  workbox.addEventListener("controlling", ({ isUpdate }) => (replaced = Boolean(isUpdate)));
+  workbox.addEventListener("waiting", () =>
+    onUpdate(() => {
+      if (replaced) return reload();
+      workbox.addEventListener("controlling", reload);
+      workbox.messageSkipWaiting();
+    }),
+  );
+  // Both fail while the hub is out of reach, and the build that is installed serves meanwhile.
+  await workbox.register().catch(() => undefined);
+  const check = () => void workbox.update().catch(() => undefined);
+  setInterval(check, UPDATE_CHECK_MILLISECONDS);
+  document.addEventListener("visibilitychange", () => document.hidden || check());
+}
+
+/** Where the service worker serves a file of the bundle, online or not, and with ranges. */
+export const fileUrl = (vault: VaultId, path: string): string =>
+  `/files/${vault}/${path.split("/").map(encodeURIComponent).join("/")}`;
+
+/** Asks the browser never to evict the vaults to make room. True if it has promised. */
+export const requestPersistence = (): Promise<boolean> => navigator.storage.persist();

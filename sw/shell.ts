@@ -1,0 +1,40 @@
+import { PrecacheController, PrecacheRoute } from "workbox-precaching";
+import { NavigationRoute, registerRoute } from "workbox-routing";
+
+declare const self: ServiceWorkerGlobalScope;
+
+/** All builds share one cache, so installing one and clearing out the others must take turns. */
+const exclusively = (work: () => Promise<unknown>) => navigator.locks.request("okfhub-shell", work);
+
+/** Serves the app from the cache. An earlier build's files stay there for as long as a tab may be running it. */
+export function serveShell(): void {
+  const precache = new PrecacheController();
+  precache.addToCacheList(self.__WB_MANIFEST);
+  const serveApp = precache.createHandlerBoundToURL("/index.html");
+
+  async function dropEarlierBuilds(event: ExtendableEvent) {
+    const tabs = await self.clients.matchAll({ includeUncontrolled: true });
+    const others = tabs.filter(({ id }) => id !== (event as FetchEvent).resultingClientId);
+    const { installing, waiting } = self.registration;
+    if (others.length === 0 && !installing && !waiting) await precache.activate(event);
+  }
+
+  self.addEventListener("install", (event) => event.waitUntil(exclusively(() => precache.install(event))));
+  self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+  self.addEventListener("message", (event) => {
+    if ((event.data as { type?: string } | null)?.type === "SKIP_WAITING") void self.skipWaiting();
+  });
+
+  registerRoute(
+    new NavigationRoute(
+      (options) => {
+        options.event.waitUntil(exclusively(() => dropEarlierBuilds(options.event)));
+        return serveApp(options);
+      },
+      // Every other address is the hub's, or a proxy's that wants the user to sign in.
+      { allowlist: [/^\/(\?|$)/, /^\/v\//] },
+    ),
+  );
+  registerRoute(new PrecacheRoute(precache));
+  registerRoute(/\/assets\//, async ({ request }) => (await caches.match(request.url)) ?? fetch(request));
+}

@@ -1,0 +1,22 @@
+import { cipherOf } from "../core/log/cipher.ts";
+import { signerOf } from "../core/log/keys.ts";
+import { Replica } from "../core/replica.ts";
+import { type Entry, storageOf } from "./registry.ts";
+import { BrowserBlobs } from "./store/blobs.ts";
+import { IndexedStore } from "./store/store.ts";
+
+export const keysOf = async ({ keys, secret }: Pick<Entry, "keys" | "secret">) => ({
+  signer: await signerOf(keys),
+  cipher: secret && (await cipherOf(secret)),
+});
+
+/** Every tab opens a replica of its own over the same storage, as processes do on the command line. */
+export async function openReplica(entry: Entry): Promise<Replica> {
+  const names = storageOf(entry.id);
+  return Replica.open({
+    ...(await keysOf(entry)),
+    store: new IndexedStore(names.store),
+    cache: new IndexedStore(names.cache, "relaxed"),
+    blobs: new BrowserBlobs(names.blobs),
+  });
+}

@@ -1,0 +1,35 @@
+import type { Attachment } from "../core/vault/page.ts";
+import type { Draft } from "../core/vault/draft.ts";
+import type { PageId } from "../core/ids.ts";
+import { appliedTo, type Called, forwarding, invoke } from "./calls.ts";
+import { entryOf } from "./registry.ts";
+import type { Session } from "./session.ts";
+import type { SyncStatus } from "./status.ts";
+import { blobOf, chunksOf, mediaTypeOf } from "./streams.ts";
+
+/** What a tab can ask of an open vault. Whatever the first page does not need is loaded by its first call. */
+export const vaultApi = ({ id, replica, link }: Session) => ({
+  async about() {
+    const { name, hub, cloned } = await entryOf(id);
+    const { writer, governance, vault, ports } = replica;
+    const locked = governance.keyId !== undefined && governance.keyId !== ports.cipher?.id;
+    return { id, name, hub, writer, governance, locked, cloned: cloned && vault !== undefined };
+  },
+  /** After every commit, by any tab. Returns how to stop. */
+  subscribe: (listener: (change: { pages: readonly PageId[] }) => void) =>
+    replica.subscribe(({ pages }) => listener({ pages })),
+  watchStatus: (listener: (status: SyncStatus) => void) => link.watch(listener),
+  syncNow: () => link.restart(),
+
+  pages: replica.pages,
+  /** Each call is one record, which is durable when the call resolves. */
+  edit: forwarding((name, args) => replica.change((draft) => invoke(draft, name, args))) as Called<Draft>,
+  undo: appliedTo(replica, () => import("../core/vault/undo.ts")),
+  people: appliedTo(replica, () => import("../core/people/index.ts")),
+
+  attach: (file: Blob) => replica.attach(chunksOf(file)),
+  file: (attachment: Attachment, path: string) =>
+    blobOf(replica.readAttachment(attachment), mediaTypeOf(path)),
+});
+
+export type VaultApi = ReturnType<typeof vaultApi>;
