@@ -5,7 +5,7 @@ import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { merge } from "../text/merge.ts";
 import { frontmatterOps, revised } from "./edits.ts";
 import { fieldOf } from "./fields.ts";
-import { memberOf, standingOf } from "./governance.ts";
+import { memberOf } from "./governance.ts";
 import { pageAsOf } from "./history.ts";
 import type { PageOp } from "./ops.ts";
 import { loadPage } from "./page-rows.ts";
@@ -14,7 +14,7 @@ import { present, stateOf } from "./present.ts";
 import { revisionOf, textOf } from "./revisions.ts";
 import type { PageState, Register } from "./state.ts";
 import { versionOfState } from "./version.ts";
-import type { View } from "./view.ts";
+import { ownStanding, type View } from "./view.ts";
 
 export type Keep = "page" | "tip" | "both" | { readonly body: string };
 
@@ -98,9 +98,9 @@ export async function restoration(view: View, id: PageId, op: OpKey): Promise<Pa
 }
 
 export function settlement(view: View, page: PageId, { writer, op }: Authorship, accepted: boolean): PageOp {
-  const { governance, log } = view;
+  const { governance } = view;
   const withdraws = writer === view.writer && !accepted;
-  const { verdict } = standingOf(governance, view.writer, log.heads.get(view.writer)?.seq ?? 0);
+  const { verdict } = ownStanding(view);
   if (!withdraws && (verdict === "review" || verdict === "held")) {
     throw new OkfError(
       "forbidden",

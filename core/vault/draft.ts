@@ -22,11 +22,11 @@ import type { Recorder } from "./recorder.ts";
 import { refusalOf } from "./refusals.ts";
 import { mintedId } from "./verdict.ts";
 import { versionOf, versionOfState } from "./version.ts";
-import type { Commit } from "./view.ts";
+import { type Commit, ownStanding } from "./view.ts";
 
 export type NewFile = {
   readonly path: string;
-  /** An id to adopt. Without one, a fresh id is minted. */
+  /** An id to adopt. Without one, and for a writer confined to some folders, a fresh id is minted. */
   readonly id?: PageId;
   /** Where the path is taken, become a conflicted copy rather than fail. */
   readonly collide?: boolean;
@@ -59,8 +59,7 @@ export class Draft {
 
   async create(file: NewFile): Promise<PageId> {
     const path = file.path.normalize();
-    const salt = file.id ? undefined : toHex(this.#random(12));
-    const page = file.id ?? mintedId(this.#view.writer, salt ?? "");
+    const { page, salt } = file.id && !ownStanding(this.#view).namespaces ? { page: file.id } : this.#mint();
     if (!file.collide) await this.#assertFree(path, page);
     const content =
       "content" in file
@@ -166,6 +165,11 @@ export class Draft {
   /** Publishes a name for the vault as of each writer's counter. */
   async checkpoint(name: string, heads: CheckpointOp["heads"], note?: string): Promise<void> {
     await this.#add([{ op: "checkpoint", name, note, heads }]);
+  }
+
+  #mint(): { page: PageId; salt?: string } {
+    const salt = toHex(this.#random(12));
+    return { page: mintedId(this.#view.writer, salt), salt };
   }
 
   async #revise({ id, tips }: Tips, content: string | Attachment, options?: { reverts?: true }) {

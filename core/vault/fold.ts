@@ -1,4 +1,4 @@
-import type { OpKey, PageId } from "../ids.ts";
+import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import type { Reader } from "../ports.ts";
 import { entryAt } from "./entries.ts";
 import { indexPage } from "./indexes.ts";
@@ -8,9 +8,12 @@ import { auditRows, type EventRow, eventRows, keyIn, revisionRows } from "./rows
 import type { PageRow } from "./state.ts";
 import { type Outcome, step } from "./step.ts";
 import type { Verdict } from "./verdict.ts";
-import type { Commit, Entry } from "./view.ts";
+import { type Commit, type Entry, forgetMemos } from "./view.ts";
 
 const SNAPSHOT_EVERY = 16;
+
+/** The op with which each revision came to count. */
+type Counts = Map<RevisionId, OpKey>;
 
 /**
  * Folds new ops, given in order, into one page. Where one sorts before an op that the page already has, or
@@ -25,8 +28,9 @@ export async function foldPage(
   const before = await loadPage(commit, id);
   const [from] = [entries[0]?.by.op, stale].sort();
   let [row, replay] = [before, entries];
+  const wasCounted: Counts = new Map();
   if (before && from && from <= before.last) {
-    const wound = await rewind(commit, id, from);
+    const wound = await rewind(commit, id, from, wasCounted);
     row = wound.row;
     replay = [...wound.entries, ...entries].sort((left, right) => (left.by.op < right.by.op ? -1 : 1));
   }
@@ -35,7 +39,9 @@ export async function foldPage(
     const outcome = await step(commit, row ?? {}, entry);
     row = keep(commit, row, entry, outcome);
     verdict = outcome.verdict;
+    if (isRecounted(outcome, entry.by.op, wasCounted)) forgetMemos(commit);
   }
+  if (wasCounted.size > 0) forgetMemos(commit);
   storePage(commit, id, row);
   await indexPage(commit, id, before ?? {}, row ?? {});
   return verdict;
@@ -52,7 +58,7 @@ export async function sinceSnapshot(reader: Reader, id: PageId, from: string, be
   return { row: undefined, events: events.reverse() };
 }
 
-async function rewind(commit: Commit, id: PageId, from: OpKey) {
+async function rewind(commit: Commit, id: PageId, from: OpKey, wasCounted: Counts) {
   // A commit winds a page back before it writes any event of it, so the snapshot has them all.
   const { row, events } = await sinceSnapshot(commit.reader.snapshot, id, from);
   const entries: Entry[] = [];
@@ -61,7 +67,8 @@ async function rewind(commit: Commit, id: PageId, from: OpKey) {
     if (verdict ?? flag) auditRows.delete(commit.reader, key);
     if (!revision || verdict) continue;
     const made = { id: revision, row: await revisionOf(commit, id, revision) };
-    if (made.row.counted === key) await uncount(commit, id, made, key);
+    if (made.row.counted !== key) continue;
+    for (const undone of await uncount(commit, id, made, key)) wasCounted.set(undone.id, key);
   }
   return { row, entries };
 }
@@ -76,6 +83,13 @@ async function uncount(commit: Commit, page: PageId, made: Made, key: OpKey) {
       if (parentRow.counted === key) brought.push({ id: parent, row: parentRow });
     }
   }
+  return brought;
+}
+
+/** Whether a revision that may have been merged already now has another place in the order of merging. */
+function isRecounted({ made, brings }: Outcome, key: OpKey, wasCounted: Counts): boolean {
+  const known = [...(brings?.keys() ?? [])].filter((id) => id !== made?.id || made.known);
+  return known.filter((id) => !(wasCounted.get(id) === key && wasCounted.delete(id))).length > 0;
 }
 
 function keep(commit: Commit, before: FoldedPage | undefined, entry: Entry, outcome: Outcome): FoldedPage {

@@ -70,7 +70,7 @@ export async function mergeTips(view: View, id: PageId, tips: readonly RevisionI
 }
 
 async function conflictOf(view: View, id: PageId, tip: RevisionId): Promise<Conflict> {
-  const { order, attachment } = await revisionOf(view, id, tip);
+  const { order: first, counted: order = first, attachment } = await revisionOf(view, id, tip);
   const at = (await eventRows.get(view.reader, keyIn(id, order)))?.at ?? 0;
   const by = { op: order, writer: placeOf(order).writer, at };
   return { tip, body: await textOf(view, id, tip), attachment, by };

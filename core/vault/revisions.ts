@@ -53,10 +53,16 @@ async function wholeText(view: View, key: OpKey): Promise<string | undefined> {
   return makesRevision(op) ? fromUtf8(op.text ?? new Uint8Array()) : undefined;
 }
 
-/** For merging, an attachment's text is its digest. */
+/**
+ * Revisions merge in the order in which they came to count, and proposed ones last, so that no op that does not
+ * count can reorder them. An attachment's text is its digest.
+ */
 export const graphOf = (view: View, page: PageId, attachment?: boolean): RevisionGraph => ({
   page,
-  node: (id) => revisionOf(view, page, id),
+  node: async (id) => {
+    const { counted = "~", order, parents } = await revisionOf(view, page, id);
+    return { order: `${counted}${order}` as OpKey, parents };
+  },
   text: async (id) =>
     attachment ? ((await revisionOf(view, page, id)).attachment?.digest ?? "") : textOf(view, page, id),
 });
@@ -93,6 +99,7 @@ export async function examine(view: View, op: RevisionOp, key: OpKey): Promise<M
   if (new Set(parents).size < parents.length) return undefined;
   for (const parent of parents) if (!(await earlier(parent))) return undefined;
   const row = { order: key, parents: parents.toSorted() };
+  if (attachment && !view.governance.keyId && attachment.digest !== attachment.blob) return undefined;
   if (attachment) return made(revisionId(parents, attachment), { ...row, attachment });
   if (op.text) return made(revisionId(parents, op.text), row);
 

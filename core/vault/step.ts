@@ -21,7 +21,7 @@ export async function step(view: View, row: PageRow, { op, by, seq }: Entry): Pr
   if (fault) return { row, verdict: fault };
   const standing = standingOf(view.governance, by.writer, seq);
   const cipher = view.governance.keyId === undefined ? undefined : view.cipher;
-  const objection = objectionTo(op, by.writer, standing, governingState(row), cipher);
+  const objection = objectionTo(op, by.writer, standing, governingState(row, op, by.writer), cipher);
   if (!makesRevision(op)) {
     return judge(row, { op, by, stale: op.op === "remove" && (await citesUnknown(view, op, by)) }, objection);
   }
@@ -37,6 +37,8 @@ export async function step(view: View, row: PageRow, { op, by, seq }: Entry): Pr
     { op, by, revision: isNew ? { id: made.id, supersedes } : undefined, repeat },
     objection,
   );
+  // An op that did not count may have named other bytes for the same revision first.
+  if (isNew && op.attachment) brings.set(made.id, { ...made.row, attachment: op.attachment });
   return { ...judged, made, brings: judged.verdict ? undefined : brings };
 }
 

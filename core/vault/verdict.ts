@@ -55,8 +55,11 @@ export function objectionTo(
   return verdict === "accepted" ? undefined : verdict;
 }
 
-/** The state whose path decides who may touch a page. */
-export const governingState = (row: PageRow): PageState | undefined => row.state ?? row.proposals?.[0]?.state;
+/** The state whose path decides who may touch a page. Nobody's proposal has a say over another's ops. */
+export function governingState(row: PageRow, op: PageOp, writer: WriterId): PageState | undefined {
+  const proposer = op.op === "settle" ? op.writer : writer;
+  return row.state ?? row.proposals?.find(({ last }) => last.writer === proposer)?.state;
+}
 
 /** An op that counts changes the page and every proposal for it. Any other changes only its writer's proposal. */
 export function judge(row: PageRow, step: Step, objection: Objection | undefined): Judged {

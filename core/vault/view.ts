@@ -5,7 +5,7 @@ import type { Cipher } from "../log/cipher.ts";
 import type { SignedRecord } from "../log/record.ts";
 import type { BlobStore, Reader } from "../ports.ts";
 import type { Transaction } from "../store/transaction.ts";
-import type { Governance } from "./governance.ts";
+import { type Governance, type Standing, standingOf } from "./governance.ts";
 import type { PageOp } from "./ops.ts";
 import type { Authorship } from "./page.ts";
 import type { ViewMeta } from "./rows.ts";
@@ -69,6 +69,10 @@ export interface Commit extends View {
   /** The pages that may now read differently. */
   readonly changed: Set<PageId>;
 }
+
+/** What becomes of this writer's next op. */
+export const ownStanding = ({ governance, writer, log }: View): Standing =>
+  standingOf(governance, writer, log.heads.get(writer)?.seq ?? 0);
 
 /** Makes every process on this store drop its memos. */
 export function forgetMemos(commit: Commit): void {
