@@ -10,7 +10,7 @@ import type { VaultId, WriterId } from "../ids.ts";
 import { verify, writerOf } from "../log/keys.ts";
 import type { ByteStream, Random, Signer } from "../ports.ts";
 
-export const MAX_LOGIN_BYTES = 2048;
+const MAX_LOGIN_BYTES = 2048;
 
 /** What a device says for itself, beyond its key. A member needs none of it. */
 export interface Credentials {
@@ -26,6 +26,13 @@ export interface Credentials {
 /** A device that has proved its key. */
 export interface Caller extends Credentials {
   readonly writer: WriterId;
+}
+
+/** What a hub tells the process that serves a vault about each caller. */
+export interface Visit extends Omit<Caller, "ticket"> {
+  readonly vault: VaultId;
+  /** The hub's operator lets this key put the vault there. */
+  readonly sponsored: boolean;
 }
 
 const hex = (bytes: number) => z.string().check(z.regex(new RegExp(`^[0-9a-f]{${bytes * 2}}$`)));
@@ -79,10 +86,19 @@ export async function logIn(
     name,
     device,
   });
-  return lines.rest(async () => {
-    const { refused } = await lines.read(verdictLine);
-    if (refused) throw new OkfError(refused.code, refused.message.replace(/\p{Cc}/gu, " "));
-  });
+  return lines.rest(() => readVerdict(lines));
+}
+
+async function readVerdict(lines: Lines): Promise<void> {
+  const { refused } = await lines.read(verdictLine);
+  if (refused) throw new OkfError(refused.code, refused.message.replace(/\p{Cc}/gu, " "));
+}
+
+/** Waits for the verdict at the front of a stream, and fails with its reason unless it is a welcome. */
+export async function admitted(stream: ByteStream): Promise<ByteStream> {
+  const lines = new Lines(stream);
+  await readVerdict(lines);
+  return lines.rest();
 }
 
 /** The hub's side. Whoever decides about the caller then sends the verdict. */
