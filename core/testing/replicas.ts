@@ -35,11 +35,17 @@ export async function newMember(keeper: Replica, role = "writer", ports: Partial
   return member;
 }
 
-/** Hands over the records and blobs that `to` lacks, without a wire. */
-export async function deliver(from: Replica, to: Replica) {
+/** The records that `to` lacks. */
+export async function recordsFor(from: Replica, to: Replica) {
   const records: SignedRecord[] = [];
   const have = new Map([...to.log.heads].map(([writer, { counter }]) => [writer, counter]));
   for await (const record of from.log.since(have)) records.push(record);
+  return records;
+}
+
+/** Hands over the records and blobs that `to` lacks, without a wire. */
+export async function deliver(from: Replica, to: Replica) {
+  const records = await recordsFor(from, to);
   for (const blob of records.flatMap((record) => [...record.blobs, spillOf(record) ?? []].flat())) {
     if ((await from.ports.blobs.size(blob)) === undefined) continue;
     await storeBlob(to.ports.blobs, [await collect(from.ports.blobs.read(blob))]);

@@ -1,0 +1,185 @@
+/** What must hold once every device has every record. They run in order, and the last changes the vault. */
+import assert from "node:assert/strict";
+import { SET_KEYS } from "../../okf/content.ts";
+import { emitFile } from "../../okf/file.ts";
+import { entriesOf } from "../../okf/values.ts";
+import type { Replica } from "../../replica.ts";
+import { VIEW_TABLES } from "../../vault/rows.ts";
+import { recordsFor } from "../replicas.ts";
+import { settle } from "./decisions.ts";
+import type { foldSlowly } from "./oracle.ts";
+import { plantedIn, textsOf } from "./words.ts";
+import type { World } from "./world.ts";
+
+type Oracle = Awaited<ReturnType<typeof foldSlowly>>;
+
+/** Every row of the view, with sorted keys. */
+async function rowsOf({ ports }: Replica) {
+  const rows = await ports.store.read((snapshot) =>
+    Promise.all(VIEW_TABLES.map((table) => table.range(snapshot))),
+  );
+  return JSON.parse(JSON.stringify(rows));
+}
+
+async function filesOf({ pages }: Replica) {
+  const all = await pages.getMany((await pages.list()).map(({ id }) => id));
+  return all.map((page) => [
+    page.path,
+    page.attachment ?? emitFile(page, { id: page.id, rev: page.version }),
+    textsOf(page),
+  ]);
+}
+
+async function deterministic(world: World) {
+  const late = await world.blank();
+  await late.receive(world.dice.shuffled(await recordsFor(world.keeper, late)));
+  assert.deepEqual(await rowsOf(late), await rowsOf(world.keeper));
+}
+
+async function converged({ keeper, devices }: World) {
+  const [hash, files] = [await keeper.pages.viewHash(), await filesOf(keeper)];
+  for (const { replica } of devices.slice(1)) {
+    assert.equal(await replica.pages.viewHash(), hash);
+    const proposes = (await replica.pages.flags()).some(
+      ({ kind, by }) => kind === "proposal" && by.writer === replica.writer,
+    );
+    if (!proposes) assert.deepEqual(await filesOf(replica), files);
+  }
+}
+
+async function rebuilds({ dice, devices }: World) {
+  const { replica } = dice.pick(devices);
+  const incremental = await rowsOf(replica);
+  await replica.rebuild();
+  assert.deepEqual(incremental, await rowsOf(replica));
+}
+
+async function losesNothing({ keeper, words }: World, { clobbers }: Oracle) {
+  const flags = await keeper.pages.flags();
+  for (const [id, fates] of words.byPage) {
+    const page = await keeper.pages.get(id);
+    const proposed = flags.filter((flag) => flag.proposed?.id === id).map((flag) => textsOf(flag.proposed));
+    const waits = flags.some((flag) => flag.kind === "edited-after-delete" && flag.page.id === id);
+    const [shown, kept] = [page?.body ?? "", [textsOf(page), ...proposed].join("\n")].map(plantedIn);
+    for (const [word, { removed, trashed, copied }] of fates) {
+      assert(removed || kept.includes(word), `${word} is lost from ${id}`);
+      assert(copied || shown.indexOf(word) === shown.lastIndexOf(word), `${word} is twice in ${id}`);
+      const buried = page?.deleted && plantedIn(textsOf(page)).includes(word) && !waits;
+      assert(!buried || trashed || removed, `${word} went to the trash unseen, with ${id}`);
+    }
+  }
+  const flagged = (await keeper.pages.audit()).filter(({ flag }) => flag).map(({ by }) => by.op);
+  assert.deepEqual(
+    clobbers.filter((op) => !flagged.includes(op)),
+    [],
+    "a value was replaced unseen with no flag",
+  );
+}
+
+/** Compares one aspect of every page with the slow fold's. */
+const agrees = (actual, expected) =>
+  async function ({ keeper }: World, oracle: Oracle) {
+    for (const [id, model] of oracle.pages)
+      assert.deepEqual(actual(await keeper.pages.get(id)), expected(model));
+  };
+
+const setsAgree = agrees(
+  (page) => SET_KEYS.map((key) => entriesOf(page, key).sort()),
+  ({ additions }) =>
+    SET_KEYS.map((key) =>
+      [...new Set(additions.filter((added) => added.key === key).map(({ entry }) => entry))].sort(),
+    ),
+);
+
+const registersAgree = agrees(
+  ({ claim, deleted, fields }) => [
+    claim,
+    Boolean(deleted),
+    fields
+      .filter(({ key }) => !SET_KEYS.includes(key))
+      .map(({ source }) => source)
+      .sort(),
+  ],
+  ({ path, deleted, registers }) => [path, Boolean(deleted), [...registers.values()].filter(Boolean).sort()],
+);
+
+const textsAgree = agrees(
+  ({ attachment, body, tips, conflicts }) => ({
+    text: attachment?.digest ?? body,
+    shown: tips,
+    leftOut: conflicts.map(({ tip }) => tip),
+  }),
+  ({ revisions, attachment }) => revisions.merged(attachment),
+);
+
+/** The live pages, each with the page that holds its path. */
+function holders({ pages }: Oracle) {
+  const live = [...pages]
+    .filter(([, { deleted }]) => !deleted)
+    .sort(([, a], [, b]) => (a.since < b.since ? -1 : 1));
+  const holderOf = (path: string) =>
+    live.find(([, page]) => page.path.toLowerCase() === path.toLowerCase())[0];
+  return live.map(([id, page]) => ({ ...page, id, holder: holderOf(page.path) }));
+}
+
+async function indexesCohere({ keeper: { pages } }: World, oracle: Oracle) {
+  const [live, listed] = [holders(oracle), await pages.list()];
+  assert.deepEqual(listed.map(({ id }) => id).sort(), live.map(({ id }) => id).sort());
+  for (const { id, path } of listed) {
+    const expected = live.find((page) => page.id === id);
+    assert.equal(path === expected.path, expected.holder === id, `${path} has the wrong holder`);
+    assert.equal((await pages.at(path.toUpperCase()))?.id, id);
+  }
+  const attachments = live.filter(({ attachment }) => attachment).length;
+  assert.deepEqual(await pages.count(), { pages: live.length - attachments, attachments });
+  assert.equal((await pages.trash()).length, oracle.pages.size - live.length);
+}
+
+async function governed(world: World, { counted, terms }: Oracle) {
+  const { pages, governance, writer } = world.keeper;
+  assert.equal(governance.keeper, writer);
+  assert.deepEqual(
+    governance.members.filter(({ role }) => role === "admin").map(({ id }) => id),
+    [writer],
+  );
+  assert.deepEqual(
+    governance.devices.map(({ id }) => id),
+    [...terms.keys()].sort(),
+  );
+  const refused = new Set((await pages.audit()).filter(({ verdict }) => verdict).map(({ by }) => by.op));
+  for (const [op, counts] of counted) {
+    assert.equal(!refused.has(op), counts, `the verdict on ${op}`);
+  }
+}
+
+async function flagsLastUntilSettled(world: World, oracle: Oracle) {
+  const { pages } = world.keeper;
+  const expected = holders(oracle).flatMap(({ id, holder, revisions, attachment }) => [
+    ...revisions.merged(attachment).leftOut.map((tip) => `${id} ${tip}`),
+    ...(holder === id ? [] : [`${id} ${holder}`]),
+  ]);
+  const open = (await pages.flags()).filter(({ kind }) => kind === "conflict" || kind === "collision");
+  assert.deepEqual(
+    open.map(({ page, conflict, holder }) => `${page.id} ${conflict?.tip ?? holder.id}`).sort(),
+    expected.sort(),
+  );
+  for (let left = 100, flag; (flag = (await pages.flags())[0]); left--) {
+    assert(left > 0, "settling flags does not clear them");
+    await settle(world, world.devices[0], flag);
+  }
+  await losesNothing(world, oracle);
+}
+
+export const CHECKS = {
+  "I1: the view depends on the log alone, not on the replica, its clock or the order of arrival":
+    deterministic,
+  "I2: replicas that hold the same records have the same view hash and the same files": converged,
+  "I3: a view built record by record equals one built from scratch": rebuilds,
+  "I3: texts, tips and their order equal those of the slow fold": textsAgree,
+  "I4: a word that nobody removed is in its page once, or waits in a conflict or a review": losesNothing,
+  "I5: a set holds every addition that no removal had seen": setsAgree,
+  "I6: a field, a path and a deletion are those of the last op in log order": registersAgree,
+  "I8: paths, counts and the trash follow from the pages": indexesCohere,
+  "I10: ops outside a writer's terms never count, wherever they sort": governed,
+  "I7: conflicts and collisions stay open until they are settled, and then clear": flagsLastUntilSettled,
+};
