@@ -51,7 +51,7 @@ export async function join(link: string, name: string): Promise<VaultId> {
   const fresh = { id, name: new URL(hub).host, keys: await newKeys(), cloned: false };
   await updateEntry(id, (held) => ({ ...fresh, ...held, hub, credentials: { invite, name } }));
   if (key && !(await entryOf(id)).secret) await keepSecret(id, key);
-  (await sessionOf(id)).link.restart();
+  (await sessionOf(id)).link.retry();
   return id;
 }
 
@@ -59,7 +59,7 @@ export async function join(link: string, name: string): Promise<VaultId> {
 export async function host(id: VaultId, link: string): Promise<void> {
   const { hub, ticket } = parseHostingLink(link);
   await amendEntry(id, { hub, credentials: { ticket } });
-  (await sessionOf(id)).link.restart();
+  (await sessionOf(id)).link.retry();
 }
 
 /** Lets this browser read an encrypted vault that it holds without the key. Tabs must then open it again. */

@@ -1,5 +1,7 @@
-import type { BlobId } from "../core/ids.ts";
+import { messageOf } from "../core/errors.ts";
+import type { BlobId, VaultId } from "../core/ids.ts";
 import type { Replica } from "../core/replica.ts";
+import type { Leader } from "./leader.ts";
 import { contend } from "./leadership.ts";
 import type { Entry } from "./registry.ts";
 import type { SyncStatus } from "./status.ts";
@@ -13,40 +15,35 @@ interface Report {
   readonly frontier: string;
 }
 
-type Request = { readonly ask: "status" | "restart" } | { readonly ask: "blob"; readonly id: BlobId };
+type Request = { readonly ask: "status" | "retry" } | { readonly ask: "blob"; readonly id: BlobId };
 
 /** One link to the hub for all the tabs that have a vault open. The leader runs it, and tells the others. */
 export class SharedLink {
   readonly #replica: Replica;
   readonly #channel: BroadcastChannel;
   readonly #listeners = new Set<() => void>();
-  readonly #stops: (() => void)[] = [];
+  readonly #stops: (() => void)[];
   #report: Report;
-  /** Set while this tab leads. */
-  #answer?: (request: Request) => void;
+  #leader?: Leader;
 
   constructor(replica: Replica, { id, hub, cloned }: Entry) {
-    const name = `okfhub-${id}-link`;
     this.#replica = replica;
     this.#report = { status: { state: hub ? "syncing" : "local" }, frontier: "" };
-    this.#channel = new BroadcastChannel(name);
+    this.#channel = new BroadcastChannel(`okfhub-${id}-link`);
     this.#channel.onmessage = ({ data }: MessageEvent<Report | Request>) =>
-      "ask" in data ? this.#answer?.(data) : this.#hear(data);
+      "ask" in data ? this.#answer(data) : this.#hear(data);
     this.#ask({ ask: "status" });
-    const start = setTimeout(
-      () => this.#stops.push(contend(`${name}-leader`, (signal) => void this.#lead(signal))),
-      cloned ? HEAD_START_MILLISECONDS : 0,
-    );
-    this.#stops.push(
-      () => clearTimeout(start),
-      replica.subscribe(() => this.#hear(this.#report)),
-    );
+    const stand = () => this.#stops.push(contend(`okfhub-${id}-leader`, (signal) => this.#lead(id, signal)));
+    const timer = setTimeout(stand, cloned ? HEAD_START_MILLISECONDS : 0);
+    this.#stops = [() => clearTimeout(timer), replica.subscribe(() => this.#hear(this.#report))];
   }
 
   /** Never `synced` while this tab holds a record that the leader has yet to speak of. */
   get status(): SyncStatus {
     const { status, frontier } = this.#report;
-    return status.state === "synced" && frontier !== this.#frontier ? { state: "syncing" } : status;
+    return status.state === "synced" && frontier !== this.#frontier
+      ? { ...status, state: "syncing" }
+      : status;
   }
 
   /** Calls `listener` now, and whenever the status changes. Returns how to stop. */
@@ -62,9 +59,20 @@ export class SharedLink {
     return () => void this.#listeners.delete(tell);
   }
 
-  /** Connects again at once, with the vault's entry as it now is. */
-  restart(): void {
-    this.#ask({ ask: "restart" });
+  /** Connects at once, with the vault's entry as it now is. */
+  retry(): void {
+    this.#ask({ ask: "retry" });
+  }
+
+  /** Has a blob fetched ahead of the others. Resolves when it is here, or when the link has stopped syncing. */
+  async fetchBlob(id: BlobId): Promise<void> {
+    const isHere = async () => (await this.#replica.ports.blobs.size(id)) !== undefined;
+    if (await isHere()) return;
+    this.#ask({ ask: "blob", id });
+    // Each blob that arrives changes the status.
+    for (let seen = this.#report; !(await isHere()) && seen.status.state === "syncing"; seen = this.#report) {
+      if (seen === this.#report) await this.#nextReport();
+    }
   }
 
   close(): void {
@@ -76,15 +84,44 @@ export class SharedLink {
     return this.#replica.log.frontier.join();
   }
 
+  #nextReport(): Promise<void> {
+    return new Promise((resolve) => {
+      const once = () => (this.#listeners.delete(once), resolve());
+      this.#listeners.add(once);
+    });
+  }
+
   #ask(request: Request): void {
-    if (this.#answer) this.#answer(request);
+    if (this.#leader) this.#answer(request);
     else this.#channel.postMessage(request);
+  }
+
+  #answer(request: Request): void {
+    if (request.ask === "blob") void this.#leader?.fetchBlob(request.id);
+    else if (request.ask === "retry") void this.#leader?.retry();
+    else this.#leader?.report();
   }
 
   #hear(report: Report): void {
     this.#report = report;
-    for (const listener of this.#listeners) listener();
+    for (const listener of [...this.#listeners]) listener();
   }
 
-  async #lead(_signal: AbortSignal): Promise<void> {}
+  #lead(vault: VaultId, signal: AbortSignal): void {
+    const tell = (status: SyncStatus) => {
+      if (signal.aborted) return;
+      this.#hear({ status, frontier: this.#frontier });
+      this.#channel.postMessage(this.#report);
+    };
+    const start = async () => {
+      const [{ Leader }] = await Promise.all([import("./leader.ts"), this.#replica.refresh()]);
+      if (signal.aborted) return;
+      this.#leader = new Leader(this.#replica, vault, tell, signal);
+      signal.addEventListener("abort", () => (this.#leader = undefined));
+      await this.#leader.retry();
+    };
+    start().catch((error: unknown) =>
+      tell({ state: "problem", code: "io", message: `Syncing could not start. ${messageOf(error)}` }),
+    );
+  }
 }

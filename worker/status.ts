@@ -1,10 +1,10 @@
-import type { ErrorCode } from "../core/errors.ts";
+import type { LinkStatus, Problem } from "../core/sync/status.ts";
 
-/** `synced` means that the hub has durably taken every record and attachment that this browser holds. */
-export type SyncStatus =
-  /** The vault is on no hub. */
-  | { readonly state: "local" }
-  | { readonly state: "syncing"; readonly progress?: { readonly done: number; readonly total: number } }
-  | { readonly state: "synced" }
-  | { readonly state: "offline" }
-  | { readonly state: "problem"; readonly code: ErrorCode; readonly message: string };
+/** The link's status, or `local` for a vault that is on no hub. Until a leader has spoken it is a bare `syncing`. */
+export type SyncStatus = Partial<Omit<LinkStatus, "state" | "problem">> &
+  (
+    { readonly state: "local" | "syncing" | "synced" | "offline" } | ({ readonly state: "problem" } & Problem)
+  );
+
+export const syncStatusOf = ({ state, problem, ...facts }: LinkStatus): SyncStatus =>
+  state === "problem" ? { ...facts, state, code: "error", message: "", ...problem } : { ...facts, state };

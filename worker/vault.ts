@@ -1,7 +1,7 @@
-import type { Attachment } from "../core/vault/page.ts";
-import type { Draft } from "../core/vault/draft.ts";
 import type { PageId } from "../core/ids.ts";
-import { appliedTo, type Called, forwarding, invoke } from "./calls.ts";
+import type { Draft } from "../core/vault/draft.ts";
+import type { Attachment } from "../core/vault/page.ts";
+import { appliedTo, type Called, forwarding, invoke, lazily } from "./calls.ts";
 import { entryOf } from "./registry.ts";
 import type { Session } from "./session.ts";
 import type { SyncStatus } from "./status.ts";
@@ -19,17 +19,20 @@ export const vaultApi = ({ id, replica, link }: Session) => ({
   subscribe: (listener: (change: { pages: readonly PageId[] }) => void) =>
     replica.subscribe(({ pages }) => listener({ pages })),
   watchStatus: (listener: (status: SyncStatus) => void) => link.watch(listener),
-  syncNow: () => link.restart(),
+  syncNow: () => link.retry(),
 
   pages: replica.pages,
   /** Each call is one record, which is durable when the call resolves. */
   edit: forwarding((name, args) => replica.change((draft) => invoke(draft, name, args))) as Called<Draft>,
+  catalog: lazily(async () => (await import("../core/search/catalog.ts")).Catalog.of(replica)),
   undo: appliedTo(replica, () => import("../core/vault/undo.ts")),
   people: appliedTo(replica, () => import("../core/people/index.ts")),
 
   attach: (file: Blob) => replica.attach(chunksOf(file)),
-  file: (attachment: Attachment, path: string) =>
-    blobOf(replica.readAttachment(attachment), mediaTypeOf(path)),
+  async file(attachment: Attachment, path: string) {
+    await link.fetchBlob(attachment.blob);
+    return blobOf(replica.readAttachment(attachment), mediaTypeOf(path));
+  },
 });
 
 export type VaultApi = ReturnType<typeof vaultApi>;
