@@ -33,7 +33,7 @@ async function recount(commit: Commit, from: Claim | undefined, to: Claim | unde
   const count = { pages: 0, attachments: 0, ...(await countRows.get(commit.reader, ONLY)) };
   if (from) count[from.attachment ? "attachments" : "pages"]--;
   if (to) count[to.attachment ? "attachments" : "pages"]++;
-  countRows.put(commit.reader, ONLY, count);
+  countRows.put(commit.reader, ONLY, count.pages + count.attachments > 0 ? count : undefined);
 }
 
 async function indexProposals(commit: Commit, id: PageId, before: PageRow, after: PageRow): Promise<void> {

@@ -1,10 +1,12 @@
 /** What must hold once every device has every record. They run in order, and the last changes the vault. */
 import assert from "node:assert/strict";
+import type { PageId } from "../../ids.ts";
 import { SET_KEYS } from "../../okf/content.ts";
 import { emitFile } from "../../okf/file.ts";
 import { entriesOf } from "../../okf/values.ts";
 import type { Replica } from "../../replica.ts";
-import { VIEW_TABLES } from "../../vault/rows.ts";
+import { pageRows } from "../../vault/page-rows.ts";
+import { keyIn, revisionRows, VIEW_TABLES } from "../../vault/rows.ts";
 import { recordsFor } from "../replicas.ts";
 import { settle } from "./decisions.ts";
 import type { foldSlowly } from "./oracle.ts";
@@ -13,10 +15,10 @@ import type { World } from "./world.ts";
 
 type Oracle = Awaited<ReturnType<typeof foldSlowly>>;
 
-/** Every row of the view, with sorted keys. */
+/** Every row of the view, without its undefined parts. */
 async function rowsOf({ ports }: Replica) {
   const rows = await ports.store.read((snapshot) =>
-    Promise.all(VIEW_TABLES.map((table) => table.range(snapshot))),
+    Promise.all([pageRows, ...VIEW_TABLES].map((table) => table.range(snapshot))),
   );
   return JSON.parse(JSON.stringify(rows));
 }
@@ -54,6 +56,19 @@ async function rebuilds({ dice, devices }: World) {
   assert.deepEqual(incremental, await rowsOf(replica));
 }
 
+/** A page's ops and revisions, for whoever reads a failure. */
+async function storyOf({ pages, ports }: Replica, id: PageId): Promise<string> {
+  const lines = [];
+  for (const { by, kind, verdict = "", revision } of (await pages.history(id)).reverse()) {
+    lines.push(`${parseInt(by.op, 16)}@${by.writer.slice(0, 4)} ${kind} ${verdict}`);
+    if (!revision) continue;
+    const { parents } = await ports.store.read((snapshot) => revisionRows.get(snapshot, keyIn(id, revision)));
+    const names = [revision, ...parents].map((each) => each.slice(0, 4));
+    lines.push(`  ${names.join(" < ")} ${JSON.stringify(await pages.text(id, [revision]))}`);
+  }
+  return lines.join("\n");
+}
+
 async function losesNothing({ keeper, words }: World, { clobbers }: Oracle) {
   const flags = await keeper.pages.flags();
   for (const [id, fates] of words.byPage) {
@@ -62,10 +77,11 @@ async function losesNothing({ keeper, words }: World, { clobbers }: Oracle) {
     const waits = flags.some((flag) => flag.kind === "edited-after-delete" && flag.page.id === id);
     const [shown, kept] = [page?.body ?? "", [textsOf(page), ...proposed].join("\n")].map(plantedIn);
     for (const [word, { removed, trashed, copied }] of fates) {
-      assert(removed || kept.includes(word), `${word} is lost from ${id}`);
-      assert(copied || shown.indexOf(word) === shown.lastIndexOf(word), `${word} is twice in ${id}`);
+      const fail = async (fate: string) => assert.fail(`${word} ${fate}\n${await storyOf(keeper, id)}`);
+      if (!removed && !kept.includes(word)) await fail("is lost");
+      if (!copied && shown.indexOf(word) !== shown.lastIndexOf(word)) await fail("is there twice");
       const buried = page?.deleted && plantedIn(textsOf(page)).includes(word) && !waits;
-      assert(!buried || trashed || removed, `${word} went to the trash unseen, with ${id}`);
+      if (buried && !trashed && !removed) await fail("went to the trash unseen");
     }
   }
   const flagged = (await keeper.pages.audit()).filter(({ flag }) => flag).map(({ by }) => by.op);

@@ -40,10 +40,10 @@ export async function create(world: World, { replica }: Device, id?: PageId) {
 async function adopt(world: World, device: Device) {
   if (world.dice.oneIn(2)) return create(world, device, "fe" as PageId);
   const { content } = parseFile("---\ntype: Note\n---\nShared w0\n");
-  await device.replica.change((draft) =>
+  const id = await device.replica.change((draft) =>
     draft.create({ path: "notes/shared.md", id: "ff" as PageId, content, collide: true }),
   );
-  world.words.mark("ff" as PageId, ["w0"]);
+  world.words.mark(id, ["w0"]);
 }
 
 export function revise(world: World, body: string): string {
@@ -92,7 +92,8 @@ async function type(world: World, device: Device) {
 async function editFields(world: World, device: Device) {
   const { dice } = world;
   const shown = (dice.oneIn(4) && device.editor) || (await anyPage(world, device));
-  if (!shown) return;
+  // A proposed page that was dismissed is gone, even for its author.
+  if (!shown || !(await device.replica.pages.get(shown.id))) return;
   const tag = dice.pick(TAGS);
   const content = dice.weighted([
     [3, () => setField(shown, dice.pick(["status", "title"]), dice.pick(["one", "two", "three", undefined]))],

@@ -7,6 +7,7 @@ const whole = (base: string, first: string, second: string) =>
 export class Revisions {
   /** In the order in which the log first has them. */
   readonly #all = new Map<string, { text: string; ancestry: Set<string> }>();
+  /** In the order in which they came to count, which is the order of merging. */
   readonly #counted = new Set<string>();
   /** Whether any merge had several common ancestors. */
   crissCross = false;
@@ -18,13 +19,13 @@ export class Revisions {
   }
 
   count(id: string): void {
-    for (const ancestor of this.#ancestry([id])) this.#counted.add(ancestor);
+    for (const known of this.#all.keys()) if (this.#all.get(id).ancestry.has(known)) this.#counted.add(known);
   }
 
   merged(attachment: boolean, tips = this.#latest([...this.#counted])) {
     const has = (tip: string, id: string) => this.#all.get(tip).ancestry.has(id);
     const [first, ...rest] = tips.toSorted((a, b) => {
-      const earliest = [...this.#all.keys()].find((id) => has(a, id) !== has(b, id));
+      const earliest = [...this.#counted].find((id) => has(a, id) !== has(b, id));
       return has(a, earliest) ? -1 : 1;
     });
     const result = { text: this.textOf(first), shown: [first], leftOut: [] };
