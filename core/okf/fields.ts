@@ -13,6 +13,8 @@ import { isList, parseYaml, type Value } from "./yaml.ts";
 
 export { withEntries };
 
+export const DEFAULT_TYPE = "Note";
+
 type FieldEdit = (source: string | undefined, lineEnd: string) => Field | undefined;
 
 /** Every edit comes through here. Throws `invalid` rather than leave frontmatter that would not be read back. */

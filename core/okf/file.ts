@@ -11,6 +11,8 @@ export type { Stamp };
 export interface Warning {
   /** `frontmatter`: it cannot be held as fields, and stays in the body until it is mended. */
   readonly kind: "frontmatter" | "tags";
+  /** `value`: the fault is in the value on that line. `stamp`: the YAML is sound, but has another system's `_id`. */
+  readonly cause?: "value" | "stamp";
   /** From 1. */
   readonly line: number;
   readonly message: string;
@@ -40,25 +42,26 @@ export function parseFile(text: string): ParsedFile {
     line: lineAt(text, open.length + offset),
     message,
   });
-  const keptAsText = (offset: number, reason: string): ParsedFile => ({
+  const keptAsText = (offset: number, reason: string, cause?: Warning["cause"]): ParsedFile => ({
     content: note.content,
     stamp: evidentStamp(block),
-    warnings: [warning("frontmatter", offset, `The frontmatter stays as text: ${reason}.`)],
+    warnings: [{ ...warning("frontmatter", offset, `The frontmatter stays as text: ${reason}.`), cause }],
   });
   if (!closing) return STARTS_WITH_KEY.test(block) ? keptAsText(-1, 'no "---" line closes it') : note;
 
   const cut = cutBlock(block);
   if (cut.kind === "invalid") {
     const meant = STARTS_WITH_KEY.test(block) || /^(?:type|title|tags):/m.test(block);
-    return meant ? keptAsText(cut.offset, explain(cut.reason, block.slice(cut.offset))) : note;
+    const cause = cut.reason.startsWith("duplicated") ? undefined : "value";
+    return meant ? keptAsText(cut.offset, explain(cut.reason, block, cut.offset), cause) : note;
   }
   const offsetOf = (pattern: RegExp) => Math.max(0, block.search(pattern));
   const all = fieldsOf(block, cut);
   if (hasEmptyType(all))
-    return keptAsText(offsetOf(/^type/m), '"type" is empty. Name one, or remove the line');
+    return keptAsText(offsetOf(/^type/m), '"type" is empty. Name one, or remove the line', "value");
   const stamp = /_(?:id|rev)\b/.test(block) ? readStamp(block, all, takesStamp(all)) : undefined;
   if (stamp === "foreign")
-    return keptAsText(offsetOf(/^_(?:id|rev)\b/m), `its "_id" or "_rev" is another system's`);
+    return keptAsText(offsetOf(/^_(?:id|rev)\b/m), `its "_id" or "_rev" is another system's`, "stamp");
 
   const { fields, tail } = withoutStamp(all);
   const frame: Frame = [open, tail + (closing[1] ?? "")];
@@ -73,11 +76,16 @@ export function parseFile(text: string): ParsedFile {
 
 const COMMA_ADVICE = '"tags" has commas but no brackets, so it is one tag. Write [one, two] for several.';
 
-function explain(reason: string, rest: string): string {
+function explain(reason: string, block: string, offset: number): string {
+  const rest = block.slice(offset);
+  const line = block.slice(block.lastIndexOf("\n", offset) + 1, offset + 2);
   if (reason.startsWith("duplicated"))
     return `the key "${/^[^:"'\n]{0,80}/.exec(rest)?.[0] ?? ""}" is there twice`;
   if (rest.startsWith(":")) return 'a value has ": " in it. Put the value in quotes';
-  return reason;
+  if (line.includes(": {{")) return 'a value starts with "{{". Put the value in quotes';
+  return line.startsWith("\t")
+    ? "a line is indented with a tab. Use spaces"
+    : `it is not valid YAML (${reason})`;
 }
 
 interface Cutting extends Fields {

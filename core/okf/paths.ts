@@ -50,3 +50,10 @@ export function withoutConflictSuffix(path: string): string {
   const shorter = path.replace(CONFLICT_SUFFIXES, "");
   return shorter === path ? path : withoutConflictSuffix(shorter);
 }
+
+/** A path from the root as somebody typed it, without a slash or `./` before it or a slash after. */
+export const tidyPath = (typed: string): string =>
+  typed.normalize("NFC").replace(/^(?:\.?\/)+|^\.$|\/$/g, "");
+
+export const byPath = (left: { readonly path: string }, right: { readonly path: string }): number =>
+  left.path < right.path ? -1 : 1;

@@ -2,7 +2,7 @@ import type { PageId } from "../ids.ts";
 import { Directory, type Named, type Resolution, resolveLink } from "../okf/directory.ts";
 import { linksOf } from "../okf/field-links.ts";
 import type { Link, Reference } from "../okf/links.ts";
-import { foldPath } from "../okf/paths.ts";
+import { byPath, foldPath } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 import type { Page } from "../vault/page.ts";
 import { type Counted, countFacet } from "./facets.ts";
@@ -31,8 +31,7 @@ export interface Backlink extends Named {
 
 /** Saves that follow each other within this many milliseconds are indexed as one. */
 const SETTLING = 300;
-/** While it follows, a question does not wait for more than this many pages to be indexed. */
-const WORTH_WAITING = 256;
+const isLong = ({ done, total }: Progress) => done < total && total > 256;
 
 const catalogs = new WeakMap<Replica, Catalog>();
 
@@ -129,7 +128,7 @@ export class Catalog {
       const query = parseQuery(filters.query ?? "", filters);
       const { slots, loose } = await rank(reading, query, this.#now);
       const summaries = await this.#summarize(reading, loose ? [] : slots);
-      return summaries.sort((left, right) => (left.path < right.path ? -1 : 1));
+      return summaries.sort(byPath);
     });
   }
 
@@ -162,8 +161,11 @@ export class Catalog {
   }
 
   /** Where each reference leads from the page at `from`. `readHref` and `readWikilink` make references. */
-  resolve(from: string, references: readonly Reference[]): Promise<Resolution[]> {
-    return this.withAtlas(({ names }) => references.map((reference) => resolveLink(names, from, reference)));
+  async resolve(from: string, references: readonly Reference[]): Promise<Resolution[]> {
+    const within = (names: Directory) => references.map((reference) => resolveLink(names, from, reference));
+    // During a long build all paths are known, though not yet all titles.
+    if (!(await this.#settle())) return within(new Directory(await this.#replica.pages.list()));
+    return this.withAtlas(({ names }) => within(names));
   }
 
   /** A page's links to other places, in order. */
@@ -202,7 +204,7 @@ export class Catalog {
   }
 
   /** Runs `body` with every page's names. They hold still meanwhile, so it must not ask the catalog anything else. */
-  withAtlas<T>(body: (atlas: Atlas & { readonly names: Directory }) => T | Promise<T>): Promise<T> {
+  withAtlas<T>(body: (atlas: Atlas) => T | Promise<T>): Promise<T> {
     const run = () =>
       this.#read(async (reading) => {
         await this.#enterNames(reading);
@@ -218,9 +220,21 @@ export class Catalog {
   }
 
   async #read<T>(body: (reading: Reading) => Promise<T>): Promise<T> {
-    const { done, total } = this.#progress;
-    if (this.#followers.size === 0 || total - done <= WORTH_WAITING) await this.update();
+    await this.#settle();
     return this.#indexer.read(body);
+  }
+
+  /** Waits to be up to date, and says so, unless it follows and that proves to be a long build. */
+  async #settle(): Promise<boolean> {
+    if (this.#followers.size === 0) return this.update().then(() => true);
+    if (isLong(this.#progress)) return false;
+    return new Promise((resolve, reject) => {
+      const watch = (progress: Progress) => isLong(progress) && resolve(false);
+      this.#followers.add(watch);
+      void this.update()
+        .then(() => resolve(true), reject)
+        .finally(() => this.#followers.delete(watch));
+    });
   }
 
   async #summarize(reading: Reading, slots: readonly number[]): Promise<Summary[]> {

@@ -1,9 +1,16 @@
 /** What the links of all pages add up to. */
 import type { PageId } from "../ids.ts";
-import { type Named, type Names, type Resolution, resolveLink } from "../okf/directory.ts";
+import { type Directory, type Named, type Names, type Resolution, resolveLink } from "../okf/directory.ts";
 import { linksOf } from "../okf/field-links.ts";
 import type { Reference } from "../okf/links.ts";
-import { fileNameOf, folderOf, foldPath, isMarkdown, withoutMarkdownExtension } from "../okf/paths.ts";
+import {
+  byPath,
+  fileNameOf,
+  folderOf,
+  foldPath,
+  isMarkdown,
+  withoutMarkdownExtension,
+} from "../okf/paths.ts";
 import type { Page } from "../vault/page.ts";
 import type { Reading, Slot } from "./reading.ts";
 import { excerpt, flattened, type Snippet } from "./snippet.ts";
@@ -26,7 +33,7 @@ export interface Graph {
 /** A reading with its pages' names at hand. */
 export interface Atlas {
   readonly reading: Reading;
-  readonly names: Names;
+  readonly names: Directory;
   readonly bySlot: readonly Named[];
 }
 
@@ -47,6 +54,9 @@ function eachLink(
   });
 }
 
+/** Beyond so many, one pass over all links is quicker than looking each up. */
+const MANY_PREFIXES = 32;
+
 /** The starts of the terms of all links that may lead to a page. */
 export function prefixesFor({ path, title, aliases = [] }: Omit<Named, "id">): string[] {
   const names = [
@@ -58,7 +68,19 @@ export function prefixesFor({ path, title, aliases = [] }: Omit<Named, "id">): s
   return [...new Set(names.map(linksNaming))];
 }
 
-const byPath = (left: Named, right: Named) => (left.path < right.path ? -1 : 1);
+/** The pages with a link whose term starts with one of `prefixes`, wherever it leads. */
+export async function pagesLinking(
+  { reading, bySlot }: Atlas,
+  prefixes: ReadonlySet<string>,
+): Promise<Named[]> {
+  const slots = new Set<Slot>();
+  for (const prefix of prefixes.size > MANY_PREFIXES ? [LINK_START] : prefixes) {
+    await reading.postings(prefix, false, (term) =>
+      prefixes.has(term.slice(0, term.indexOf("\t") + 1)) ? (slot) => slots.add(slot) : undefined,
+    );
+  }
+  return [...slots].flatMap((slot) => bySlot[slot] ?? []);
+}
 
 export async function referrersOf(atlas: Atlas, page: Named): Promise<Named[]> {
   const found = new Set<Named>();
@@ -82,7 +104,7 @@ export async function wantedPages(atlas: Atlas): Promise<Wanted[]> {
     wanted.set(key, entry);
   });
   return [...wanted.values()]
-    .sort((left, right) => right.referrers.size - left.referrers.size || (left.path < right.path ? -1 : 1))
+    .sort((left, right) => right.referrers.size - left.referrers.size || byPath(left, right))
     .map(({ path, referrers }) => ({
       path,
       title: withoutMarkdownExtension(fileNameOf(path)),
