@@ -1,6 +1,10 @@
 /** The tab's side of the service worker, and of the browser's care for what is stored. */
 import type { VaultId } from "../core/ids.ts";
 
+interface SyncManager {
+  register(tag: string): Promise<void>;
+}
+
 const UPDATE_CHECK_MILLISECONDS = 60 * 60 * 1000;
 
 /**
@@ -34,3 +38,11 @@ export const fileUrl = (vault: VaultId, path: string): string =>
 
 /** Asks the browser never to evict the vaults to make room. True if it has promised. */
 export const requestPersistence = (): Promise<boolean> => navigator.storage.persist();
+
+/** Where the browser has Background Sync, has the service worker sync a vault once there is a network. */
+export async function syncInBackground(vault: VaultId): Promise<void> {
+  if (!("SyncManager" in globalThis)) return;
+  const registration = (await navigator.serviceWorker.ready) as unknown as { sync: SyncManager };
+  // The user may have turned it off, and then the next tab sends the changes.
+  await registration.sync.register(vault).catch(() => undefined);
+}

@@ -1,7 +1,8 @@
+import type { VaultId } from "../core/ids.ts";
 import { cipherOf } from "../core/log/cipher.ts";
 import { signerOf } from "../core/log/keys.ts";
 import { Replica } from "../core/replica.ts";
-import { type Entry, storageOf } from "./registry.ts";
+import { type Entry, entryOf, storageOf } from "./registry.ts";
 import { BrowserBlobs } from "./store/blobs.ts";
 import { IndexedStore } from "./store/store.ts";
 
@@ -19,4 +20,14 @@ export async function openReplica(entry: Entry): Promise<Replica> {
     cache: new IndexedStore(names.cache, "relaxed"),
     blobs: new BrowserBlobs(names.blobs),
   });
+}
+
+/** For a service worker, which may be stopped between any two events. */
+export async function withReplica<T>(id: VaultId, body: (replica: Replica) => Promise<T>): Promise<T> {
+  const replica = await openReplica(await entryOf(id));
+  try {
+    return await body(replica);
+  } finally {
+    await replica.close();
+  }
 }

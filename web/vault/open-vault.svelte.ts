@@ -3,8 +3,10 @@ import { messageOf, OkfError } from "../../core/errors.ts";
 import type { VaultId, WriterId } from "../../core/ids.ts";
 import { activeMember, type Member } from "../../core/vault/roster.ts";
 import { byId } from "../../core/vault/sorted.ts";
+import { syncInBackground } from "../../sw/register.ts";
 import { type SyncStatus, type Vault, vaultOf } from "../../worker/client.ts";
 import { preferencesOf } from "../shell/preferences.ts";
+import { noteHeld } from "./eviction.ts";
 
 type About = Awaited<ReturnType<Vault["about"]>>;
 
@@ -54,6 +56,7 @@ export class OpenVault {
     };
     const readAbout = () => {
       this.api.about().then((about) => {
+        if (!this.about) noteHeld(this.id);
         if (JSON.stringify(about) !== JSON.stringify(this.about)) this.about = about;
       }, fail);
     };
@@ -63,14 +66,26 @@ export class OpenVault {
         this.#commits.dispatchEvent(new Event("commit"));
       }),
       this.api.watchStatus((status) => {
-        if (status.state !== this.status?.state) readAbout();
+        if (status.state !== this.status?.state || this.about?.cloned === false) readAbout();
         this.status = status;
+        if (status.state === "offline" || document.hidden) this.#leaveUnsent();
       }),
     ].map((started) => started.catch(fail));
     readAbout();
+    const following = new AbortController();
+    const { signal } = following;
+    const wake = () => (document.hidden ? this.#leaveUnsent() : void this.api.syncNow());
+    for (const type of ["online", "offline", "visibilitychange"]) addEventListener(type, wake, { signal });
     return () => {
+      following.abort();
       for (const started of stops) void started.then((stop) => stop?.());
     };
+  }
+
+  /** This tab may be closed before it can send what it holds. */
+  #leaveUnsent(): void {
+    const { changes = 0, attachments = 0 } = this.status?.unsent ?? {};
+    if (changes + attachments > 0) void syncInBackground(this.id);
   }
 }
 
