@@ -94,8 +94,8 @@ function isRecounted({ made, brings }: Outcome, key: OpKey, wasCounted: Counts):
 
 function keep(commit: Commit, before: FoldedPage | undefined, entry: Entry, outcome: Outcome): FoldedPage {
   const { op, by } = entry;
-  const { state, proposals } = outcome.row;
-  const after = { state, proposals, last: by.op, ops: (before?.ops ?? 0) + 1 };
+  const { state, proposals, dismissed } = outcome.row;
+  const after = { state, proposals, dismissed, last: by.op, ops: (before?.ops ?? 0) + 1 };
   if (outcome.made) keepRevision(commit, op.page, outcome.made);
   for (const [id, row] of outcome.brings ?? []) {
     revisionRows.put(commit.reader, keyIn(op.page, id), { ...row, counted: by.op });

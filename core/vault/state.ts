@@ -64,6 +64,8 @@ export interface PageRow {
   /** Absent while the page is only proposed. */
   readonly state?: PageState;
   readonly proposals?: readonly Proposal[];
+  /** A page that was proposed and turned down. Edits that crossed with that answer are proposed on top of it. */
+  readonly dismissed?: PageState;
 }
 
 /** A writer goes on seeing its own changes while they wait for review, or for its admission. */

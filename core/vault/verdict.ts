@@ -68,20 +68,13 @@ export function judge(row: PageRow, step: Step, objection: Objection | undefined
     const withdraws = op.writer === by.writer && !op.accepted && objection === "review";
     if (objection && !withdraws) return { row, verdict: objection };
     const settled = ({ last }: Proposal) => last.writer === op.writer && last.op <= op.upTo;
-    return {
-      row: rowOf(
-        row.state,
-        row.proposals?.filter((proposal) => !settled(proposal)),
-      ),
-    };
+    const open = row.proposals?.filter((proposal) => !settled(proposal));
+    const dismissed = row.state ? undefined : (row.proposals?.find(settled)?.state ?? row.dismissed);
+    return { row: { ...rowOf(row.state, open), dismissed } };
   }
-  if (objection) {
-    const own = row.proposals?.find(({ last }) => last.writer === by.writer);
-    const state = apply(own?.state ?? row.state, step)?.state;
-    if (!state || step.repeat) return { row, verdict: state ? objection : "no-such-page" };
-    const others = row.proposals?.filter((proposal) => proposal !== own) ?? [];
-    return { row: rowOf(row.state, [...others, { objection, last: by, state }]), verdict: objection };
-  }
+  // An author may have edited a page before learning that its create did not count.
+  const unborn = row.state || op.op === "create" ? undefined : (row.proposals?.[0]?.state ?? row.dismissed);
+  if (objection ?? unborn) return propose(row, step, objection ?? "review", row.state ?? unborn);
   const applied = apply(row.state, step);
   const proposals = row.proposals?.map((proposal) => ({
     ...proposal,
@@ -92,6 +85,14 @@ export function judge(row: PageRow, step: Step, objection: Objection | undefined
     verdict: applied ? undefined : "no-such-page",
     flag: applied?.flag,
   };
+}
+
+function propose(row: PageRow, step: Step, objection: Objection, base: PageState | undefined): Judged {
+  const own = row.proposals?.find(({ last }) => last.writer === step.by.writer);
+  const state = apply(own?.state ?? base, step)?.state;
+  if (!state || step.repeat) return { row, verdict: state ? objection : "no-such-page" };
+  const others = row.proposals?.filter((proposal) => proposal !== own) ?? [];
+  return { row: rowOf(row.state, [...others, { objection, last: step.by, state }]), verdict: objection };
 }
 
 const rowOf = (state?: PageState, proposals: readonly Proposal[] = []): PageRow =>
