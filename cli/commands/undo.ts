@@ -11,7 +11,8 @@ function instant(text: string): number {
   if (hours !== undefined) return Date.now() - hours * 3_600_000;
   // A date alone would be read as UTC, and a date with a time as local.
   const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length > 10 ? text : `${text}T00:00`) : NaN;
-  if (Number.isNaN(time)) throw new InvalidArgumentError("Give a span, as in 2h, or a time, as in 2027-01-31T09:00.");
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError("Give a span, as in 2h, or a time, as in 2027-01-31T09:00.");
   return time;
 }
 
@@ -25,10 +26,13 @@ export default {
         inStep(context, async (replica) => {
           const { name, keys } = findMember(replica.governance, query);
           const undone = await undoWriters(replica, keys, since);
-          const pathsOf = async (ids: typeof undone.pages) => (await replica.pages.getMany(ids)).map(({ path }) => path);
+          const pathsOf = async (ids: typeof undone.pages) =>
+            (await replica.pages.getMany(ids)).map(({ path }) => path);
           const [pages, entangled] = [await pathsOf(undone.pages), await pathsOf(undone.entangled)];
           context.out.result({ member: name, pages, entangled }, [
-            undone.pages.length > 0 ? `Undid what ${name} did to these pages:` : `${name} has changed nothing since then.`,
+            undone.pages.length > 0
+              ? `Undid what ${name} did to these pages:`
+              : `${name} has changed nothing since then.`,
             ...pages.map((path) => [
               `  ${path}`,
               styled("yellow", entangled.includes(path) ? "  partly: others have built on it since" : ""),

@@ -16,7 +16,8 @@ export default {
 } satisfies CommandSpec;
 
 function linesOf({ members, waiting, invites, requests }: People, own: string): Line[] {
-  const section = (title: string, lines: Line[]) => (lines.length > 0 ? ["", styled("bold", title), ...lines] : []);
+  const section = (title: string, lines: Line[]) =>
+    lines.length > 0 ? ["", styled("bold", title), ...lines] : [];
   const nameOf = (id: string) => members.find((member) => member.id === id)?.name ?? id;
   const isListed = members.some((member) => member.own) || waiting.some(({ writer }) => writer === own);
   return [
@@ -30,13 +31,19 @@ function linesOf({ members, waiting, invites, requests }: People, own: string): 
     ...section(
       "Open invites",
       invites.map(({ id, expires, for: guest }) => {
-        const whom = "member" in guest ? `a device of ${nameOf(guest.member)}` : `${guest.name ?? "anybody"} as ${guest.role}`;
+        const whom =
+          "member" in guest
+            ? `a device of ${nameOf(guest.member)}`
+            : `${guest.name ?? "anybody"} as ${guest.role}`;
         return `  ${id.slice(0, 8)}  ${whom}, until ${new Date(expires).toLocaleString()}`;
       }),
     ),
     ...section(
       "Waiting for the keeper: see `okfhub sync`",
-      requests.map(({ change }) => `  ${change.kind} ${"member" in change ? nameOf(change.member) : "writer" in change ? change.writer : ""}`),
+      requests.map(
+        ({ change }) =>
+          `  ${change.kind} ${"member" in change ? nameOf(change.member) : "writer" in change ? change.writer : ""}`,
+      ),
     ),
   ];
 }
@@ -47,7 +54,12 @@ function memberLines(member: MemberListing): Line[] {
   return [
     [styled(removed ? "dim" : "bold", name), `  ${facts.join(", ")}`],
     ...devices.map((device) => {
-      const notes = [device.name, device.own && "this device", device.keeper && "keeper", device.removed && "removed"];
+      const notes = [
+        device.name,
+        device.own && "this device",
+        device.keeper && "keeper",
+        device.removed && "removed",
+      ];
       return styled("dim", `  ${device.writer}  ${notes.filter(Boolean).join(", ")}`.trimEnd());
     }),
   ];
