@@ -26,6 +26,8 @@ export const vaultApi = ({ id, replica, link }: Session) => ({
   edit: forwarding((name, args) => replica.change((draft) => invoke(draft, name, args))) as Called<Draft>,
   catalog: lazily(async () => (await import("../core/search/catalog.ts")).Catalog.of(replica)),
   undo: appliedTo(replica, () => import("../core/vault/undo.ts")),
+  checkpoints: appliedTo(replica, () => import("../core/vault/checkpoints.ts")),
+  templates: appliedTo(replica, () => import("../core/intents/templates.ts")),
   people: appliedTo(replica, () => import("../core/people/index.ts")),
 
   attach: (file: Blob) => replica.attach(chunksOf(file)),

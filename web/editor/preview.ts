@@ -12,7 +12,7 @@ import type { SyntaxNode } from "@lezer/common";
 import { Bullet, Picture, TaskBox } from "./widgets.ts";
 
 /** Where an image can be loaded from without leaving the vault, if anywhere. */
-export type ImageUrl = (target: string) => string | undefined;
+export type ImageUrl = (target: string) => Promise<string | undefined> | undefined;
 
 const hidden = Decoration.replace({});
 const bullet = Decoration.replace({ widget: new Bullet() });
@@ -27,7 +27,7 @@ const LINE_CLASSES: Partial<Record<string, string>> = {
 };
 
 const lineClassOf = (name: string) =>
-  LINE_CLASSES[name] ?? /^(?:ATX|Setext)Heading(\d)$/.exec(name)?.[1]?.replace(/^/, "md-h");
+  LINE_CLASSES[name] ?? (/Heading\d$/.test(name) ? `md-h${name.slice(-1)}` : undefined);
 
 /** One pass over what is on screen, so that the cost of a keystroke does not depend on the length of the page. */
 class Painter {

@@ -39,10 +39,10 @@ export class TaskBox extends WidgetType {
 }
 
 export class Picture extends WidgetType {
-  readonly #url: string;
+  readonly #url: Promise<string | undefined>;
   readonly #alt: string;
 
-  constructor(url: string, alt: string) {
+  constructor(url: Promise<string | undefined>, alt: string) {
     super();
     this.#url = url;
     this.#alt = alt;
@@ -53,7 +53,8 @@ export class Picture extends WidgetType {
   }
 
   override toDOM(view: EditorView): HTMLElement {
-    const image = Object.assign(new Image(), { className: "md-picture", alt: this.#alt, src: this.#url });
+    const image = Object.assign(new Image(), { className: "md-picture", alt: this.#alt });
+    void this.#url.then((url) => url && (image.src = url));
     image.addEventListener("load", () => view.requestMeasure());
     return image;
   }
