@@ -3,7 +3,7 @@ import type { WriterId } from "../ids.ts";
 import type { Heads } from "../log/chain.ts";
 import type { Replica } from "../replica.ts";
 import type { Change, GovernanceOp, Seqs } from "../vault/governance-ops.ts";
-import { type Governance, grant, mayRequest } from "../vault/governance.ts";
+import { type Governance, grant, mayRequest, type Request } from "../vault/governance.ts";
 import { concerned } from "../vault/roster.ts";
 import { byId } from "../vault/sorted.ts";
 import { fittedName } from "./names.ts";
@@ -15,6 +15,19 @@ export const isKeeper = ({ writer, governance }: Replica): boolean =>
 export const seqsFor = (governance: Governance, heads: Heads, change: Change): Seqs =>
   concerned(governance, change).map((writer) => [writer, heads.get(writer)?.seq ?? 0]);
 
+/**
+ * Whether a seal would leave out something that the keeper has acknowledged. Its author might never connect
+ * again to bring it across.
+ */
+export const strandsOthers = (
+  { issuer, change }: Pick<Request, "issuer" | "change">,
+  heads: Heads,
+): boolean => {
+  if (change.kind !== "seal") return false;
+  const ends = new Map(change.seqs);
+  return [...heads].some(([writer, { seq }]) => writer !== issuer && seq > (ends.get(writer) ?? 0));
+};
+
 /** Grants every request that is possible, oldest first, and declines the others. */
 export async function answerRequests(replica: Replica): Promise<void> {
   if (!isKeeper(replica) || replica.governance.requests.length === 0) return;
@@ -25,11 +38,11 @@ export async function answerRequests(replica: Replica): Promise<void> {
       // An earlier answer may have ended the vault, or the right to ask.
       if (governance.sealed || !mayRequest(governance, request)) continue;
       const held = seqsFor(governance, heads, request.change);
-      const granted = grant(governance, request, held);
+      const granted = !strandsOthers(request, heads) && grant(governance, request, held);
       answers.push(
         granted ? { op: "grant", request: request.id, held } : { op: "decline", request: request.id },
       );
-      governance = granted ?? governance;
+      governance = granted || governance;
     }
     return answers;
   });

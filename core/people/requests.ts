@@ -5,7 +5,7 @@ import type { Replica } from "../replica.ts";
 import type { Change, Role } from "../vault/governance-ops.ts";
 import { type Governance, grant, MAX_OPEN, mayRequest, requestId } from "../vault/governance.ts";
 import { byId } from "../vault/sorted.ts";
-import { seqsFor } from "./keeper.ts";
+import { seqsFor, strandsOthers } from "./keeper.ts";
 import { assertOpen, findMember, ownMember } from "./members.ts";
 import { checkedName } from "./names.ts";
 import { policyOf, type Terms } from "./terms.ts";
@@ -20,6 +20,8 @@ export async function request(replica: Replica, change: Change): Promise<Outcome
     if (!mayRequest(governance, { issuer, change }))
       throw new OkfError("forbidden", "Only an admin can do that.");
     const seen = seqsFor(governance, heads, change);
+    if (strandsOthers({ issuer, change }, heads))
+      throw new OkfError("locked", "The vault changed meanwhile. Try again.");
     if (!grant(governance, { change, seen }, seen)) throw refusal(governance, change);
     if (governance.requests.filter((each) => each.issuer === issuer).length >= MAX_OPEN) {
       throw new OkfError("limit", `${MAX_OPEN} requests of this device wait for the keeper. Sync first.`);

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { type Bytes, toHex } from "../bytes.ts";
-import { isVaultId, isWriterId, type VaultId, type WriterId } from "../ids.ts";
+import { isVaultId, isWriterId, type RecordId, type VaultId, type WriterId } from "../ids.ts";
 import { writerOf } from "../log/keys.ts";
 import type { Random } from "../ports.ts";
 
@@ -15,6 +15,7 @@ const upTo = (length: number) => z.string().check(z.maxLength(length));
 const writer = textOf<WriterId>(isWriterId);
 const vault = textOf<VaultId>(isVaultId);
 const id = textOf<string>(isWriterId);
+const record = textOf<RecordId>((text) => /^[1-9]\d{0,11}@[0-9a-f]{32}$/.test(text));
 const count = z.int().check(z.nonnegative());
 /** A name is shown in terminals and beside changes, so it is one line that cannot reorder its neighbours. */
 export const displayName = upTo(MAX_NAME_LENGTH).check(z.regex(/^[^\p{Cc}\u2028-\u202e\u2066-\u2069]+$/u));
@@ -51,8 +52,8 @@ const change = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("remove-device"), writer }),
   z.object({ kind: z.literal("policy"), member: id, role, policy }),
   z.object({ kind: z.literal("rename"), member: id, name: displayName }),
-  /** Ends the vault after `seqs`, which is what its successor was made from. */
-  z.object({ kind: z.literal("seal"), successor: vault, seqs }),
+  /** Ends the vault after `seqs`, which its successor was made from. The successor is whole at its record `head`. */
+  z.object({ kind: z.literal("seal"), successor: vault, head: record, seqs }),
 ]);
 
 export const governanceOp = z.discriminatedUnion("op", [

@@ -2,7 +2,7 @@
  * A writer can choose an early place in the log, so nothing here depends on where a page op sorts. The keeper's
  * own chain orders its decisions, and each names the seq from which it binds a writer.
  */
-import type { VaultId, WriterId } from "../ids.ts";
+import type { RecordId, VaultId, WriterId } from "../ids.ts";
 import { placeOf } from "../log/order.ts";
 import type { Change, GovernanceOp, GovernanceOpOf, Seqs } from "./governance-ops.ts";
 import type { Authorship } from "./page.ts";
@@ -35,7 +35,11 @@ export interface Governance
   /** Oldest first. */
   readonly requests: readonly Request[];
   /** Each writer's ops from its `seq` on are not part of this vault. A writer that is not listed has none. */
-  readonly sealed?: { readonly successor: VaultId; readonly ends: Sorted<{ id: WriterId; seq: number }> };
+  readonly sealed?: {
+    readonly successor: VaultId;
+    readonly head: RecordId;
+    readonly ends: Sorted<{ id: WriterId; seq: number }>;
+  };
 }
 
 export const UNGOVERNED: Governance = {
@@ -149,7 +153,12 @@ export function grant(
   if (change.kind !== "seal") return amend(governance, change, cuts);
   const ends = [...new Map(change.seqs)].map(([id, seq]) => ({ id, seq }));
   ends.sort((left, right) => (left.id < right.id ? -1 : 1));
-  return { ...governance, invites: [], requests: [], sealed: { successor: change.successor, ends } };
+  return {
+    ...governance,
+    invites: [],
+    requests: [],
+    sealed: { successor: change.successor, head: change.head, ends },
+  };
 }
 
 /** What a key asked for lapses with its right to ask, however early in the log it placed the asking. */

@@ -1,0 +1,77 @@
+import { OkfError } from "../errors.ts";
+import type { PageId } from "../ids.ts";
+import type { Replica } from "../replica.ts";
+import type { Draft } from "../vault/draft.ts";
+import type { Page } from "../vault/page.ts";
+import { filling } from "./compact.ts";
+
+/** Whether `next` holds all that the compaction of `old` made. */
+export async function isWhole(old: Replica, next: Replica): Promise<boolean> {
+  const { sealed } = old.governance;
+  return (
+    sealed !== undefined && next.vault === sealed.successor && (await next.log.get(sealed.head)) !== undefined
+  );
+}
+
+/**
+ * Makes again in `next` the changes of this device that came too late for the sealed vault `old`. They are edits
+ * of the pages as they were compacted, so they merge with what others have done since. `next` has the same key
+ * and blobs, and must be whole. Returns the paths of the pages that were carried, and of those that this device
+ * may no longer write, which stay in `old`.
+ */
+export async function carryAcross(
+  old: Replica,
+  next: Replica,
+): Promise<{ carried: string[]; left: string[] }> {
+  const late = (await old.pages.flags())
+    .filter((flag) => flag.kind === "proposal")
+    .filter(({ by, objection }) => by.writer === old.writer && objection === "sealed");
+  const result = { carried: [] as string[], left: [] as string[] };
+  for (const { page, proposed } of late) {
+    const base = page && (await asCompacted(next, page.id));
+    const intent = (draft: Draft) =>
+      base && page ? revise(draft, base, page, proposed) : create(draft, proposed);
+    await next.change(intent, { note: "Carried over from the previous generation" }).then(
+      () => result.carried.push(proposed.claim),
+      (error: unknown) => {
+        if (!(error instanceof OkfError && error.code === "forbidden")) throw error;
+        result.left.push(proposed.claim);
+      },
+    );
+  }
+  return result;
+}
+
+async function asCompacted({ pages }: Replica, id: PageId): Promise<Page | undefined> {
+  const first = (await pages.history(id)).at(-1);
+  return first && pages.asOf(id, first.by.op);
+}
+
+async function create(draft: Draft, page: Page): Promise<void> {
+  // A run that was cut short may have made it, and under another id if this writer is confined.
+  const made = (await draft.get(page.id)) ?? (await draft.at(page.claim));
+  if (page.deleted || (made && JSON.stringify(filling(made)) === JSON.stringify(filling(page)))) return;
+  await draft.create({ id: page.id, path: page.claim, collide: true, ...filling(page) });
+}
+
+/** `sealed` is the page as the old vault ended, `base` the same in the successor, and `wanted` this device's. */
+async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page): Promise<void> {
+  // Of a deleted page the successor has only the id.
+  if (sealed.deleted && wanted.attachment) {
+    await draft.create({ path: wanted.claim, collide: true, attachment: wanted.attachment });
+    return;
+  }
+  if (sealed.deleted && !wanted.deleted) await draft.undelete(base.id);
+  const sides = [
+    wanted,
+    ...wanted.conflicts.filter(({ tip }) => !sealed.conflicts.some((old) => old.tip === tip)),
+  ];
+  for (const side of sides) {
+    if (side.attachment) await draft.replaceAttachment(base, side.attachment);
+    else if (side === wanted) await draft.save(base, wanted);
+    else await draft.setBody(base, side.body);
+  }
+  if (wanted.claim !== sealed.claim)
+    await draft.move(base.id, wanted.claim, { was: base.claim, collide: true });
+  if (wanted.deleted && !sealed.deleted) await draft.delete(base);
+}
