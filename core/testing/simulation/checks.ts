@@ -2,9 +2,12 @@
 import assert from "node:assert/strict";
 import type { PageId } from "../../ids.ts";
 import { SET_KEYS } from "../../okf/content.ts";
+import { Directory, resolveLink } from "../../okf/directory.ts";
 import { emitFile } from "../../okf/file.ts";
+import { linksIn } from "../../okf/links.ts";
 import { entriesOf } from "../../okf/values.ts";
 import type { Replica } from "../../replica.ts";
+import { Catalog } from "../../search/catalog.ts";
 import { pageRows } from "../../vault/page-rows.ts";
 import { keyIn, revisionRows, VIEW_TABLES } from "../../vault/rows.ts";
 import { recordsFor } from "../replicas.ts";
@@ -151,6 +154,27 @@ async function indexesCohere({ keeper: { pages } }: World, oracle: Oracle) {
   assert.equal((await pages.trash()).length, oracle.pages.size - live.length);
 }
 
+/** The catalog was built part of the way through the run, and has had to follow what came after. */
+async function linksCohere({ keeper }: World) {
+  const listed = await keeper.pages.list();
+  const [names, catalog] = [new Directory(listed), Catalog.of(keeper)];
+  const links = (await keeper.pages.getMany(listed.map(({ id }) => id))).flatMap((page) =>
+    linksIn(page.body).map((link) => ({ from: page.id, to: resolveLink(names, page.path, link) })),
+  );
+  const ids = (found: readonly { id: string }[]) => [...new Set(found.map(({ id }) => id))].sort();
+  const sources = (test) => ids(links.filter(test).map(({ from }) => ({ id: from })));
+  for (const page of listed) {
+    const expected = sources(({ from, to }) => to.page?.id === page.id && from !== page.id);
+    assert.deepEqual(ids((await catalog.backlinks(page)).pages), expected, `the backlinks of ${page.path}`);
+  }
+  const wanting = (await catalog.wanted()).flatMap(({ referrers }) => referrers);
+  assert.deepEqual(
+    ids(wanting),
+    sources(({ to }) => to.kind === "missing"),
+    "the referrers of wanted pages",
+  );
+}
+
 async function governed(world: World, { counted, terms }: Oracle) {
   const { pages, governance, writer } = world.keeper;
   assert.equal(governance.keeper, writer);
@@ -196,6 +220,7 @@ export const CHECKS = {
   "I5: a set holds every addition that no removal had seen": setsAgree,
   "I6: a field, a path and a deletion are those of the last op in log order": registersAgree,
   "I8: paths, counts and the trash follow from the pages": indexesCohere,
+  "I8: backlinks and wanted pages follow from the pages": linksCohere,
   "I10: ops outside a writer's terms never count, wherever they sort": governed,
   "I7: conflicts and collisions stay open until they are settled, and then clear": flagsLastUntilSettled,
 };

@@ -1,4 +1,5 @@
 import { OkfError } from "../../errors.ts";
+import { Catalog } from "../../search/catalog.ts";
 import { exchange } from "../replicas.ts";
 import { CHECKS } from "./checks.ts";
 import { govern, settleAny } from "./decisions.ts";
@@ -73,8 +74,9 @@ async function play(world: World): Promise<void> {
         else throw error;
       });
     store.failing = false;
-    // Fills the cache of the hash, which must not outlive what it describes.
-    if (step === STEPS - 10) await device.replica.pages.viewHash();
+    // Fills the caches, which must not outlive what they describe.
+    if (step === STEPS - 10)
+      await Promise.all([device.replica.pages.viewHash(), Catalog.of(world.keeper).update()]);
   }
   await exchange(...everyone());
   await world.offer(devices[0], rogue.records);
