@@ -18,7 +18,12 @@ async function agreesWithMemory(name: string) {
   const roll = dice(1);
   const key = () => `${"abc"[roll(3)]}/${roll(1500)}`;
   const value = () =>
-    [undefined, roll(100), "x".repeat(roll(900)), roll(20) ? null : "y".repeat(9000)][roll(4)];
+    [
+      undefined,
+      roll(100),
+      "x".repeat(roll(900)),
+      roll(20) ? null : "y".repeat(roll(3) ? 9000 : 70_000 + roll(99)),
+    ][roll(4)];
   const model = new MemoryStore();
   const tabs = [new IndexedStore(name, "relaxed"), new IndexedStore(name, "relaxed")];
   const stale = new IndexedStore(name, "relaxed");

@@ -8,13 +8,17 @@ import type { Filter } from "./filter.ts";
 
 /** By version: the last `Packing`, then the `Writes` of each commit since. */
 export const COMMITS = "commits";
-/** By `PartId`: leaves, and values too large for one. */
+/** By `PartId`: leaves, and crates: lists of values too large for a leaf. */
 export const PARTS = "parts";
 
 export type PartId = number;
 
-/** A leaf's value: undefined for a deleted key, or a bigint, which no value contains, naming its part. */
+/** A leaf's value: undefined for a deleted key, or a bigint, which no value contains, for one in a crate. */
 export type Cell = unknown;
+
+export const cellAt = (part: PartId, index: number): bigint => BigInt(part * 256 + index);
+
+export const placeOf = (cell: bigint) => ({ part: Number(cell / 256n), index: Number(cell % 256n) });
 
 export interface Leaf {
   readonly keys: readonly string[];
@@ -30,6 +34,8 @@ export interface Run {
 export interface Packing {
   /** Newest first. */
   readonly runs: readonly Run[];
+  /** For each crate that began with several values, how many some leaf still names. */
+  readonly crates: ReadonlyMap<PartId, number>;
   readonly nextPart: PartId;
 }
 
@@ -41,7 +47,15 @@ export interface State extends Packing {
   readonly weight: number;
 }
 
-export const EMPTY: State = { version: 0, runs: [], nextPart: 0, journal: new Map(), commits: 0, weight: 0 };
+export const EMPTY: State = {
+  version: 0,
+  runs: [],
+  crates: new Map(),
+  nextPart: 0,
+  journal: new Map(),
+  commits: 0,
+  weight: 0,
+};
 
 /** Roughly how many bytes a value takes. */
 export function weigh(value: unknown): number {

@@ -1,7 +1,7 @@
 import type { KeyRange, Snapshot } from "../../core/ports.ts";
 import { select } from "../../core/store/transaction.ts";
 import { fingerprint, mayHold } from "./filter.ts";
-import type { Cell, Leaf, PartId, Run, State } from "./layout.ts";
+import { type Cell, type Leaf, type PartId, placeOf, type Run, type State } from "./layout.ts";
 
 /** How many items come before the first that is not `before`. */
 function bisect<Item>(items: readonly Item[], before: (item: Item) => boolean): number {
@@ -47,7 +47,7 @@ export class PackedSnapshot implements Snapshot {
       const index = bisect(keys, (other) => other < key);
       if (keys[index] !== key) continue;
       const cell = cells[index];
-      return typeof cell === "bigint" ? this.#load(Number(cell)) : cell;
+      return typeof cell === "bigint" ? this.#uncrate(cell) : cell;
     }
     return undefined;
   }
@@ -60,8 +60,13 @@ export class PackedSnapshot implements Snapshot {
       rest = rest.reverse ? { ...rest, to: stretch.from } : { ...rest, from: stretch.to };
     }
     const apart = found.filter(([, cell]) => typeof cell === "bigint");
-    await Promise.all(apart.map(async (row) => (row[1] = await this.#load(Number(row[1])))));
+    await Promise.all(apart.map(async (row) => (row[1] = await this.#uncrate(row[1] as bigint))));
     return found;
+  }
+
+  async #uncrate(cell: bigint): Promise<unknown> {
+    const { part, index } = placeOf(cell);
+    return ((await this.#load(part)) as unknown[])[index];
   }
 
   /** As much of the start of `range` as one leaf from each run can answer for. */
