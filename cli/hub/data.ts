@@ -50,14 +50,15 @@ export function issueTicket(): { ticket: string; expires: number } {
   return { ticket, expires };
 }
 
-/** Binds a ticket to one vault and one key, which may try again until it expires. */
-export function useTicket(secret: string, vault: VaultId, writer: WriterId): boolean {
+/** If `mayBind`, binds an unused ticket to one vault and one key, which may try again until it expires. */
+export function useTicket(secret: string, vault: VaultId, writer: WriterId, mayBind: boolean): boolean {
   const [path, usedFor] = [ticketPath(secret), `${vault} ${writer}`];
   const ticket = readJson(path, ticketShape);
   if (ticket && ticket.expires <= Date.now()) rmSync(path, { force: true });
   if (!ticket || ticket.expires <= Date.now()) return false;
-  if (ticket.usedFor === undefined) writeJson(path, { ...ticket, usedFor });
-  return (ticket.usedFor ?? usedFor) === usedFor;
+  if (ticket.usedFor !== undefined || !mayBind) return ticket.usedFor === usedFor;
+  writeJson(path, { ...ticket, usedFor });
+  return true;
 }
 
 export const badTicket = (): OkfError =>

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { InvalidArgumentError } from "commander";
 import { OkfError } from "../../core/errors.ts";
 import type { BlobStore } from "../../core/ports.ts";
 import { ifPresent } from "../system-error.ts";
@@ -19,22 +20,24 @@ export function bytesIn(dir: string): number {
   );
 }
 
-/** Holds the store and the blobs in a directory to a size. It is passed by at most one commit or one chunk. */
+/** Holds a vault's store and blobs to a size. It is passed by at most one commit or one chunk. */
 export class Quota {
-  readonly #dir: string;
+  readonly #storeFile: string;
+  readonly #blobsDir: string;
   readonly #limit: number;
   #blobs?: { bytes: number; readonly counted: number };
 
-  constructor(dir: string, limit: number) {
-    this.#dir = dir;
+  constructor(generationDir: string, stateDir: string, limit: number) {
+    this.#storeFile = join(generationDir, "store", "data.mdb");
+    this.#blobsDir = join(stateDir, "blobs");
     this.#limit = limit;
   }
 
   readonly assertRoom = (more = 0): void => {
-    const stored = sizeOf(join(this.#dir, "store", "data.mdb")) + more;
+    const stored = sizeOf(this.#storeFile) + more;
     const fits = ({ bytes }: { bytes: number }) => stored + bytes <= this.#limit;
     if (!this.#blobs || (!fits(this.#blobs) && Date.now() - this.#blobs.counted > RECOUNT_MS)) {
-      this.#blobs = { bytes: bytesIn(join(this.#dir, "blobs")), counted: Date.now() };
+      this.#blobs = { bytes: bytesIn(this.#blobsDir), counted: Date.now() };
     }
     if (!fits(this.#blobs)) {
       const advice = "Compact it, or ask the hub's operator to raise --max-vault-size.";
@@ -65,4 +68,11 @@ export class Quota {
       },
     };
   }
+}
+
+/** A size on the command line: bytes, or a number of K, M, G or T, in powers of 1,024. */
+export function byteCount(text: string): number {
+  const [, count, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:([KMGT])(?:i?B)?)?$/i.exec(text) ?? [];
+  if (count === undefined) throw new InvalidArgumentError("Give a size, as in 500M or 2G.");
+  return Math.floor(Number(count) * 1024 ** ["", "K", "M", "G", "T"].indexOf(unit.toUpperCase()));
 }
