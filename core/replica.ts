@@ -139,9 +139,12 @@ export class Replica {
     return this.#intake.receive({ records, options });
   }
 
-  /** Takes a writer's records after `counter` out of the log, with all that depend on them. Ours are kept aside. */
-  setAside(writer: WriterId, counter: number): Promise<void> {
-    return this.#ledger.commit((commit) => setAside(commit, writer, counter));
+  /**
+   * Takes a writer's records after `counter` out of the log, with all that depend on them. Ours are kept aside,
+   * as are those that we signed as one of `former`.
+   */
+  setAside(writer: WriterId, counter: number, former: readonly WriterId[] = []): Promise<void> {
+    return this.#ledger.commit((commit) => setAside(commit, writer, counter, former));
   }
 
   /** Signs again whatever is set aside. Returns how many records that was. */

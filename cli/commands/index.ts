@@ -15,6 +15,13 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   // Pages
 
   // Sync
+  sync: ["Exchange changes with a remote", () => import("./sync.ts")],
+  remote: ["List, add, change, trust and remove remotes", () => import("./remote.ts")],
+  serve: ["Be the far end of an SSH remote", () => import("./serve.ts")],
+  checkpoint: ["Name the vault as it is now, privately, or list the names", () => import("./checkpoint.ts")],
+  publish: ["Share a checkpoint", () => import("./publish.ts")],
+  warnings: ["Show what remotes sent or refused that was wrong", () => import("./warnings.ts")],
+  reid: ["Give a copied replica a key of its own, and rescue its changes", () => import("./reid.ts")],
 
   // People and agents
 

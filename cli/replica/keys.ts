@@ -48,6 +48,16 @@ export function readKeys(home: Home): Keys & { readonly fresh: boolean } {
   return { ...keys, fresh: false };
 }
 
+/** The keys that were made for this very folder, if this user has them. Writes nothing. */
+export function ownKeys(home: Home): Keys | undefined {
+  const file = readJson(keysPath(home), fileShape);
+  if (!file || !(home.bare || file.dir === home.dir)) return undefined;
+  return {
+    seed: fromHex(file.seed),
+    vaultKey: file.vaultKey === undefined ? undefined : fromHex(file.vaultKey),
+  };
+}
+
 /** One directory can have two names: by a link left where it was, a second mount, or letter case. */
 function isAlias(dir: string, home: Home): boolean {
   const [left, right] = [statSync(dir, { bigint: true }), statSync(home.dir, { bigint: true })];

@@ -7,17 +7,21 @@ import { Output } from "../output.ts";
 import { FileBlobs } from "../store/blobs.ts";
 import { LmdbStore } from "../store/lmdb.ts";
 import { findHome, type Home } from "./home.ts";
-import { readKeys } from "./keys.ts";
+import { type Keys, readKeys } from "./keys.ts";
 
 /** The caller closes it. */
 export async function openReplica(home: Home): Promise<Replica> {
-  const { seed, vaultKey, fresh } = readKeys(home);
+  const { fresh, ...keys } = readKeys(home);
   if (fresh) {
     new Output(false).warn(
       `${home.dir} is a copy, or its key is not in the config directory, so it has been given a key of its ` +
         "own. Its changes count once that key is admitted: sync, or see `okfhub add-writer`.",
     );
   }
+  return openWith(home, keys);
+}
+
+export async function openWith(home: Home, { seed, vaultKey }: Keys): Promise<Replica> {
   return Replica.open({
     signer: await signerFromSeed(seed),
     cipher: vaultKey && (await cipherOf(vaultKey)),

@@ -34,7 +34,7 @@ export class Exchange {
     this.#replica = replica;
     this.#side = side;
     this.#wire = new Wire(stream, this.tasks);
-    this.#pulse = new Pulse(replica.ports.clock, this.tasks);
+    this.#pulse = new Pulse(replica.ports.clock, this.tasks, side.helloTimeout);
   }
 
   /** Settles when the stream is closed and nothing more will be written to the replica. */

@@ -88,12 +88,16 @@ async function locate({ log, vault }: Replica, writer: WriterId, ask: Ask) {
   throw breach(`the other side disputes the history of ${writer} and cannot show another`);
 }
 
-/** Gives up our branch of every fork on record. `Replica.reauthor` then brings back what we wrote on it. */
-export async function yieldForks(replica: Replica): Promise<Position[]> {
-  const forks = (await readWarnings(replica))
-    .filter(isFork)
-    .map(({ subject }) => positionOf(subject as RecordId));
-  for (const { writer, counter } of forks) await replica.setAside(writer, counter);
+/** For each forked writer, its last record that both branches share. */
+export const forksOnRecord = async (replica: Replica): Promise<Position[]> =>
+  (await readWarnings(replica)).filter(isFork).map(({ subject }) => positionOf(subject as RecordId));
+
+/**
+ * Gives up our branch of every fork on record. `Replica.reauthor` then brings back what we wrote on it, under this
+ * key or a `former` one.
+ */
+export async function yieldForks(replica: Replica, former?: readonly WriterId[]): Promise<void> {
+  for (const { writer, counter } of await forksOnRecord(replica))
+    await replica.setAside(writer, counter, former);
   await clearWarnings(replica, isFork);
-  return forks;
 }

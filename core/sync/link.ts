@@ -74,8 +74,8 @@ export class Link {
       if (problem) return { state: "problem", problem, ...facts };
       if (unsent.changes === 0) return { state: "synced", ...facts };
     }
-    const left = transfer ? unsent.changes + owed + fetching + opsBeyond(marks, heads) : 0;
-    return { state: "syncing", progress: this.#meter.read(left), ...facts };
+
+    return { state: "syncing", progress: this.#meter.read(transfer?.left ?? 0), ...facts };
   }
 
   /** What the present connection has done so far. */

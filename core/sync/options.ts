@@ -50,6 +50,8 @@ export interface ClientOptions extends SideOptions {
   readonly verifyEach?: boolean;
   /** Awaited between the first pull and the first push, so what it authors follows all that the server holds. */
   readonly pulled?: (peer: Peer) => void | Promise<void>;
+  /** How long to wait for the greeting, in milliseconds: 15 s unless given. */
+  readonly helloTimeout?: number;
   /** Called when a blob has come. */
   readonly onBlob?: (id: BlobId) => void;
 }

@@ -22,10 +22,10 @@ export class Pulse {
   #cancelBeat: () => void;
   #cancelProbe?: () => void;
 
-  constructor(clock: Clock, tasks: Tasks) {
+  constructor(clock: Clock, tasks: Tasks, helloTimeout = HELLO_TIMEOUT) {
     this.#clock = clock;
     this.#tasks = tasks;
-    this.#cancelBeat = clock.after(HELLO_TIMEOUT, () => tasks.end(silence(HELLO_TIMEOUT / SECOND)));
+    this.#cancelBeat = clock.after(helloTimeout, () => tasks.end(silence(helloTimeout / SECOND)));
   }
 
   heard(): void {

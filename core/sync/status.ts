@@ -8,6 +8,11 @@ export interface Problem {
   readonly message: string;
 }
 
+export interface Progress {
+  readonly done: number;
+  readonly total: number;
+}
+
 /** Plain JSON. */
 export interface LinkStatus {
   /** `synced`: the other side durably holds every record and attachment that is here, and nothing is on its way. */
@@ -15,7 +20,7 @@ export interface LinkStatus {
   /** What is wrong. While offline, how the connection was lost. */
   readonly problem?: Problem;
   /** While syncing: ops and attachments, in both directions. */
-  readonly progress?: { readonly done: number; readonly total: number };
+  readonly progress?: Progress;
   /** What the other side is not known to hold. Changes are counted in ops. */
   readonly unsent: { readonly changes: number; readonly attachments: number };
   /** Attachments on their way here. */
@@ -51,7 +56,7 @@ export class Meter {
   #left = 0;
   #total = 0;
 
-  read(left: number): LinkStatus["progress"] {
+  read(left: number): Progress | undefined {
     this.#total = left === 0 ? 0 : this.#total + Math.max(0, left - this.#left);
     this.#left = left;
     return left === 0 ? undefined : { done: this.#total - left, total: this.#total };

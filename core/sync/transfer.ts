@@ -2,6 +2,7 @@ import { OkfError } from "../errors.ts";
 import { breach } from "./failures.ts";
 import { disputed, Forked, recordForks, sumsFor } from "./forks.ts";
 import type { Frame, FrameType, Marks, Sum } from "./frames.ts";
+import { opsBeyond } from "./marks.ts";
 import type { Outcome } from "./options.ts";
 import { BlobSender } from "./send-blobs.ts";
 import { RecordSender } from "./send-records.ts";
@@ -50,6 +51,13 @@ export class Transfer {
   /** Nothing is on its way in either direction. */
   get settled(): boolean {
     return this.recordsSettled && this.blobsIn.wanted.size === 0 && this.blobsOut.owed.size === 0;
+  }
+
+  /** Ops and blobs, in both directions. */
+  get left(): number {
+    const [{ heads }, { held }] = [this.session.replica.log, this.recordsOut];
+    const unsent = this.session.peer.readOnly ? 0 : opsBeyond(heads, held);
+    return unsent + opsBeyond(held, heads) + this.blobsIn.wanted.size + this.blobsOut.owed.size;
   }
 
   get outcome(): Outcome {

@@ -17,7 +17,12 @@ import type { Commit } from "./view.ts";
 /** In the order in which to sign them again: a record's payload, and the places that its ops had. */
 const asideRows = new Table<{ readonly payload: Bytes; readonly keys: readonly OpKey[] }>("aside");
 
-export async function setAside(commit: Commit, writer: WriterId, counter: number): Promise<void> {
+export async function setAside(
+  commit: Commit,
+  writer: WriterId,
+  counter: number,
+  former: readonly WriterId[],
+): Promise<void> {
   const kept = new Chains(EMPTY_LOG);
   const dropped = new Map<RecordId, SignedRecord>();
   for (const record of await allRecords(commit)) {
@@ -26,7 +31,7 @@ export async function setAside(commit: Commit, writer: WriterId, counter: number
     else kept.add(record);
   }
   if (dropped.size === 0) return;
-  await keepOwn(commit, [...dropped.values()]);
+  await keepOwn(commit, [...dropped.values()], [commit.writer, ...former]);
   commit.log = kept.truncate(commit.reader, [...dropped.values()]);
   const named = new Set([...kept.added.values()].flatMap(({ record }) => record.blobs));
   for (const blob of [...dropped.values()].flatMap(({ blobs }) => blobs)) {
@@ -39,9 +44,13 @@ export async function setAside(commit: Commit, writer: WriterId, counter: number
  * Our edits may build on others' dropped revisions, so those go with them. When their authors sign them again
  * too, they are the same revisions and change nothing.
  */
-async function keepOwn(commit: Commit, dropped: readonly SignedRecord[]): Promise<void> {
+async function keepOwn(
+  commit: Commit,
+  dropped: readonly SignedRecord[],
+  ours: readonly WriterId[],
+): Promise<void> {
   const opened = await Promise.all(dropped.map((record) => openRecord(commit, record)));
-  const own = opened.filter(({ record }) => record.writer === commit.writer);
+  const own = opened.filter(({ record }) => ours.includes(record.writer));
   const touched = new Set<PageId | undefined>(own.flatMap(entriesOf).map((entry) => entry?.op.page));
   const isFooting = async (op: PageOp, key: OpKey) =>
     makesRevision(op) &&
@@ -53,7 +62,7 @@ async function keepOwn(commit: Commit, dropped: readonly SignedRecord[]): Promis
     for (const [index, read] of payload?.ops.entries() ?? []) {
       const key = opKey(record, index);
       if (read.kind === "malformed") continue;
-      if (record.writer !== commit.writer && !(read.kind === "page" && (await isFooting(read.op, key))))
+      if (!ours.includes(record.writer) && !(read.kind === "page" && (await isFooting(read.op, key))))
         continue;
       ops.push(read.op);
       keys.push(key);
