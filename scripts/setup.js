@@ -30,7 +30,15 @@ export function install() {
   if (major * 100 + minor < 2019) stop(`okfhub needs Node 20.19 or later, and this is ${process.version}.`);
   whenChanged("node_modules/.installed", ["package-lock.json"], () => {
     console.error("Installing dependencies…");
-    const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+    const args = [
+      "ci",
+      "--global=false",
+      "--include=dev",
+      "--ignore-scripts",
+      "--no-audit",
+      "--no-fund",
+      "--loglevel=error",
+    ];
     if (!runNpm(args, QUIETLY)) stop("Installing failed. Check the network, then try again.");
   });
 }

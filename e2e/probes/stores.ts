@@ -65,6 +65,19 @@ async function takesOnePacking(name: string) {
   expectSame([...new Set(stored.map(([, tab]) => tab))], [taken.indexOf(true)], "a race's winner");
 }
 
+async function sweepsStrays(name: string) {
+  const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle(name, { create: true });
+  const count = async () => (await Array.fromAsync(folder.keys())).length;
+  const first = await new BrowserBlobs(name).write();
+  await folder.getFileHandle("left by a killed tab", { create: true });
+  await (await new BrowserBlobs(name).write()).discard();
+  expectSame(await count(), 2, "a sweep while a tab writes");
+  await first.keep("a".repeat(64));
+  await navigator.locks.request(name, () => undefined);
+  await (await new BrowserBlobs(name).write()).discard();
+  expectSame(await count(), 1, "a sweep");
+}
+
 function withoutOriginFiles(name: string) {
   navigator.storage.getDirectory = () => Promise.reject(new DOMException("Refused", "SecurityError"));
   return new BrowserBlobs(name);
@@ -76,7 +89,7 @@ const against = (contract, open) =>
 const SUITES = {
   store: against(storeContract, (name) => new IndexedStore(name)),
   packing: [agreesWithMemory, outlivesPacking, takesOnePacking],
-  blobs: against(blobContract, (name) => new BrowserBlobs(name)),
+  blobs: [...against(blobContract, (name) => new BrowserBlobs(name)), sweepsStrays],
   fallback: against(blobContract, withoutOriginFiles),
 };
 

@@ -22,6 +22,7 @@ interface Stored {
 export class BrowserBlobs implements BlobStore {
   readonly #database: Database;
   readonly #files: Record<Stored["place"], Files>;
+  #swept = false;
 
   constructor(name: string) {
     this.#database = new Database(name, [KEPT, PAUSED, CHUNKS]);
@@ -45,6 +46,8 @@ export class BrowserBlobs implements BlobStore {
   }
 
   async write(part?: BlobId): Promise<BlobWriter> {
+    if (!this.#swept) await this.#sweep();
+    const release = await this.#holdOffSweeps();
     const paused = part && (await this.#claim(part));
     const { file, appender } = await (paused ? this.#open(paused) : this.#create());
     let { size } = file;
@@ -64,12 +67,36 @@ export class BrowserBlobs implements BlobStore {
       size += chunk.length;
     };
     const explain = (error: unknown) => Promise.reject(storageFault(error));
+    const end = (ending: Promise<void>) => ending.catch(explain).finally(release);
     return {
       write: (chunk) => write(chunk).catch(explain),
-      keep: (id) => publish(KEPT, id).catch(explain),
-      pause: () => (part ? publish(PAUSED, part) : discard()).catch(explain),
-      discard: () => discard().catch(explain),
+      keep: (id) => end(publish(KEPT, id)),
+      pause: () => end(part ? publish(PAUSED, part) : discard()),
+      discard: () => end(discard()),
     };
+  }
+
+  /** Removes the files of writers that were killed, unless some tab is writing. */
+  async #sweep(): Promise<void> {
+    this.#swept = true;
+    await navigator.locks.request(this.#database.name, { ifAvailable: true }, async (lock) => {
+      if (!lock) return;
+      const rows = await this.#database.use((db) => Promise.all([db.getAll(KEPT), db.getAll(PAUSED)]));
+      const named = new Set((rows.flat() as Stored[]).map(({ name }) => name));
+      const sweep = async (files: Files) => {
+        for (const name of await files.names()) if (!named.has(name)) await files.remove(name);
+      };
+      // A place that the browser refuses holds nothing.
+      await Promise.allSettled(Object.values(this.#files).map(sweep));
+    });
+  }
+
+  /** Resolves to how to let go. */
+  #holdOffSweeps(): Promise<() => void> {
+    return new Promise((held, failed) => {
+      const hold = () => new Promise<void>((release) => held(release));
+      navigator.locks.request(this.#database.name, { mode: "shared" }, hold).catch(failed);
+    });
   }
 
   /** Takes a paused transfer's file, so that no other tab appends to it too. */

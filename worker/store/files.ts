@@ -17,6 +17,7 @@ export interface Files {
   append(name: string, offset: number): Promise<Appender>;
   read(name: string, offset: number): AsyncIterable<Bytes>;
   remove(name: string): Promise<void>;
+  names(): Promise<string[]>;
 }
 
 /** The origin private file system. Only a dedicated worker can write there. */
@@ -45,6 +46,11 @@ export function originFiles(folderName: string): Files {
       yield* chunksOf(file.slice(offset));
     },
     remove: async (name) => (await folder()).removeEntry(name),
+    async names() {
+      const names: string[] = [];
+      for await (const name of (await folder()).keys()) names.push(name);
+      return names;
+    },
   };
 }
 
@@ -70,6 +76,10 @@ export function databaseFiles(database: Database): Files {
       }
     },
     remove: (name) => database.use((db) => db.delete(CHUNKS, after(name, 0))),
+    async names() {
+      const keys = await database.use((db) => db.getAllKeys(CHUNKS));
+      return [...new Set((keys as [string, number][]).map(([name]) => name))];
+    },
   };
 }
 
