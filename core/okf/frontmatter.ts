@@ -32,9 +32,13 @@ export function cutBlock(block: string): Cut {
     return keys ? cutAt(block, keys, new Set(), false) : cutParsed(block);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
+    // The library does not say where a key is a mapping, which is how it reads a template's `{{date}}`.
+    const offset = error.reason.includes("complex keys")
+      ? block.search(/(?<=[:-] )\{\{|^ *\? /m)
+      : error.mark?.position;
     return {
       kind: "invalid",
-      offset: Math.min(error.mark?.position ?? 0, block.length - 1),
+      offset: Math.min(Math.max(offset ?? 0, 0), block.length - 1),
       reason: error.reason,
     };
   }

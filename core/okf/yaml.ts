@@ -12,6 +12,7 @@ export type Reading = "core" | "typed";
 
 const SCHEMAS = { core: CORE_SCHEMA, typed: FAILSAFE_SCHEMA.withTags(nullCoreTag) };
 const MAX_DEPTH = 64;
+const MAX_HANGING_BRACKETS = 16;
 /** Nodes and characters, with every alias written out. */
 const MAX_EXPANDED_SIZE = 2 * 1024 * 1024;
 
@@ -26,12 +27,28 @@ export const listOf = (value: Value | undefined): readonly Value[] =>
 
 /** Throws `YAMLException`. */
 export function parseYaml(source: string, reading: Reading): { events: Event[]; value: Value } {
-  const events = parseEvents(source, { maxDepth: MAX_DEPTH });
+  const events = eventsOf(source, MAX_HANGING_BRACKETS);
   if (source.includes("*")) limitAliases(source, events);
   const [value = null, ...others] = constructFromEvents(events, { source, schema: SCHEMAS[reading] });
   if (others.length > 0)
     YAMLException.throwAt(source, source.search(/^(?:---|\.\.\.)/m), "a second document starts");
   return { events, value: value as Value };
+}
+
+/**
+ * People close a long list with a bracket under its key, as in JSON. Most parsers allow that and this one does
+ * not, so the line break before it is read as a space, which moves no offset.
+ */
+function eventsOf(source: string, allowance: number): Event[] {
+  try {
+    return parseEvents(source, { maxDepth: MAX_DEPTH });
+  } catch (error) {
+    const at =
+      error instanceof YAMLException && error.reason === "deficient indentation" && error.mark?.position;
+    if (!at || allowance === 0 || !/[\]}]/.test(source.charAt(at))) throw error;
+    const from = source.slice(0, at).trimEnd().length;
+    return eventsOf(source.slice(0, from).padEnd(at) + source.slice(at), allowance - 1);
+  }
 }
 
 /** Undefined for a source that does not parse, which another writer's op can hold. */

@@ -43,7 +43,7 @@ function letterScore(text: string, letters: string): number {
     if (next > at + 1) jumps += startsWord(text, next) ? 0.25 : 1;
     at = next;
   }
-  return jumps > letters.length / 3 ? 0 : 1 / (1 + jumps + text.length / 100);
+  return jumps > letters.length / 2 ? 0 : 1 / (1 + jumps + text.length / 100);
 }
 
 /** Up to 1 by the pairs of letters that the two share, which a slip of the finger changes little. */

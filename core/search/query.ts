@@ -62,6 +62,8 @@ export function parseQuery(text: string, given: Filters = {}): Query {
     if (facet) filters.push(filterOf(facet, phrase ?? word, negated));
     else if (words.length > 0) clauses.push({ words, quoted: phrase !== undefined || negated, negated });
   }
+  // Marks alone match no page, where an empty query matches all.
+  if (clauses.length + filters.length === 0 && text.trim()) filters.push(filterOf("is", "nothing"));
   for (const facet of FACETS) {
     const value = facet === "is" ? undefined : given[facet];
     if (value) filters.push(filterOf(facet, value));

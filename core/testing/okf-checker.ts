@@ -15,8 +15,13 @@ function* faultsOf(path: string, text: string) {
   else if (name === "index.md") {
     if (yaml && path !== name) yield "an index below the root has frontmatter";
     const first = body.findIndex((line) => /^[*-] /.test(line));
-    if (first >= 0 && !body.slice(0, first).some((line) => line.startsWith("#"))) yield "an entry has no heading";
-    if (body.some((line) => /^[*-] /.test(line) && !/^[*-] \[(\\.|[^\]\\])*\]\((<[^>]*>|\S+)\)( - .*)?$/.test(line))) {
+    if (first >= 0 && !body.slice(0, first).some((line) => line.startsWith("#")))
+      yield "an entry has no heading";
+    if (
+      body.some(
+        (line) => /^[*-] /.test(line) && !/^[*-] \[(\\.|[^\]\\])*\]\((<[^>]*>|\S+)\)( - .*)?$/.test(line),
+      )
+    ) {
       yield "an entry is not a link and a description";
     }
   } else if (name === "log.md") {
