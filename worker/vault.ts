@@ -25,6 +25,7 @@ export const vaultApi = ({ id, replica, link }: Session) => ({
   /** Each call is one record, which is durable when the call resolves. */
   edit: forwarding((name, args) => replica.change((draft) => invoke(draft, name, args))) as Called<Draft>,
   catalog: lazily(async () => (await import("../core/search/catalog.ts")).Catalog.of(replica)),
+  intents: appliedTo(replica, () => import("../core/intents/index.ts")),
   undo: appliedTo(replica, () => import("../core/vault/undo.ts")),
   checkpoints: appliedTo(replica, () => import("../core/vault/checkpoints.ts")),
   templates: appliedTo(replica, () => import("../core/intents/templates.ts")),
