@@ -1,18 +1,12 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium, findFirefox } from "./scripts/programs.js";
+import { findChromium, findFirefox, QUIET_CHROMIUM } from "./scripts/programs.js";
 
 const chromium = {
   name: "chromium",
   use: {
     launchOptions: {
       executablePath: findChromium(),
-      args: [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-        "--no-first-run",
-      ],
+      args: QUIET_CHROMIUM,
     },
   },
 };

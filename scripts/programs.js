@@ -13,3 +13,12 @@ export const findChromium = () =>
   process.env.OKFHUB_CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 
 export const findFirefox = () => process.env.OKFHUB_FIREFOX ?? findProgram("firefox-esr", "firefox");
+
+/** Keeps Chromium from calling home. */
+export const QUIET_CHROMIUM = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--no-first-run",
+];

@@ -25,10 +25,10 @@ function whenChanged(stamp, files, make) {
   writeFileSync(path, digest);
 }
 
-export function install() {
+export function install(folder = ".") {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major * 100 + minor < 2019) stop(`okfhub needs Node 20.19 or later, and this is ${process.version}.`);
-  whenChanged("node_modules/.installed", ["package-lock.json"], () => {
+  whenChanged(`${folder}/node_modules/.installed`, [`${folder}/package-lock.json`], () => {
     console.error("Installing dependencies…");
     const args = [
       "ci",
@@ -39,7 +39,8 @@ export function install() {
       "--no-fund",
       "--loglevel=error",
     ];
-    if (!runNpm(args, QUIETLY)) stop("Installing failed. Check the network, then try again.");
+    if (!runNpm(args, { ...QUIETLY, cwd: join(ROOT, folder) }))
+      stop("Installing failed. Check the network, then try again.");
   });
 }
 

@@ -1,0 +1,151 @@
+/** Chromium over a bare DevTools pipe. Playwright would copy every WebSocket frame to its driver. */
+import { execFileSync, spawn } from "node:child_process";
+import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "@playwright/test";
+import { findChromium, QUIET_CHROMIUM } from "../scripts/programs.js";
+
+const FLAGS = [
+  "--headless",
+  "--no-sandbox",
+  "--remote-debugging-pipe",
+  "--password-store=basic",
+  ...QUIET_CHROMIUM,
+];
+const PATIENCE = 600_000;
+
+/** Notes when an article first has some text, by the page's own clock, which starts with the navigation. */
+const WATCH = (text) => {
+  globalThis.shown = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector("article")?.textContent.includes(text)) return;
+      observer.disconnect();
+      resolve(performance.now());
+    });
+    observer.observe(document, { childList: true, subtree: true, characterData: true });
+  });
+};
+
+/** One browser process with one tab. */
+export class Browser {
+  #child;
+  #session;
+  #messages = new EventEmitter();
+  #count = 0;
+
+  static async launch(profile) {
+    const browser = new Browser(profile);
+    const { targetId } = await browser.#send("Target.createTarget", { url: "about:blank" });
+    browser.#session = (await browser.#send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
+    await browser.#tell("Page.enable");
+    await browser.idle();
+    return browser;
+  }
+
+  constructor(profile) {
+    const args = [...FLAGS, "--no-startup-window", `--user-data-dir=${profile}`];
+    this.#child = spawn(findChromium() ?? chromium.executablePath(), args, {
+      stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+    });
+    this.#messages.on("error", () => undefined);
+    this.#child.on("exit", () => this.#messages.emit("error", new Error("Chromium has quit.")));
+    let partial = "";
+    this.#child.stdio[4].setEncoding("utf8").on("data", (text) => {
+      const texts = (partial + text).split("\0");
+      partial = texts.pop();
+      for (const message of texts.map((each) => JSON.parse(each)))
+        this.#messages.emit(message.id ?? message.method, message);
+    });
+  }
+
+  async goto(url) {
+    const [, { errorText }] = await Promise.all([
+      this.#next("Page.domContentEventFired"),
+      this.#tell("Page.navigate", { url }),
+    ]);
+    if (errorText) throw new Error(`${url} did not load: ${errorText}`);
+  }
+
+  /** Milliseconds from the navigation until an article shows `text`. */
+  async timeUntilShown(url, text) {
+    await this.#tell("Page.addScriptToEvaluateOnNewDocument", {
+      source: `(${WATCH})(${JSON.stringify(text)})`,
+    });
+    await this.goto(url);
+    return this.evaluate(() => globalThis.shown);
+  }
+
+  async evaluate(work, ...args) {
+    const expression = `(${work})(...${JSON.stringify(args)})`;
+    const { result, exceptionDetails } = await this.#tell("Runtime.evaluate", {
+      expression,
+      awaitPromise: true,
+      returnByValue: true,
+    });
+    if (exceptionDetails)
+      throw new Error(`In the browser: ${result.description ?? JSON.stringify(result.value)}`);
+    return result.value;
+  }
+
+  /** Calls a method of the page's driver: see `pages/`. */
+  call(method, ...args) {
+    return this.evaluate((name, ...rest) => globalThis.driver[name](...rest), method, ...args);
+  }
+
+  /** Picks a folder in the page's file input, as a user does. */
+  async pick(folder) {
+    const { result } = await this.#tell("Runtime.evaluate", {
+      expression: "document.querySelector('input')",
+    });
+    await this.#tell("DOM.setFileInputFiles", { objectId: result.objectId, files: [folder] });
+    while (!(await this.evaluate(() => document.querySelector("input").files.length))) await sleep(50);
+  }
+
+  /** Waits until all of the browser's processes together use less than a tenth of a core. */
+  async idle() {
+    const spent = async () => (await this.#processes()).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+    for (
+      let [before, now] = [-Infinity, await spent()];
+      now - before > 0.03;
+      [before, now] = [now, await spent()]
+    ) {
+      await sleep(300);
+    }
+  }
+
+  /** The resident megabytes of the largest renderer, which holds the page and its workers, once it is at rest. */
+  async memory() {
+    await sleep(2000);
+    await this.idle();
+    await this.#tell("HeapProfiler.collectGarbage");
+    await this.idle();
+    const renderers = (await this.#processes()).filter(({ type }) => type === "renderer").map(({ id }) => id);
+    const sizes = execFileSync("ps", ["-o", "rss=", "-p", renderers.join()], { encoding: "utf8" });
+    return Math.max(...sizes.trim().split(/\s+/).map(Number)) / 1024;
+  }
+
+  async close() {
+    if (this.#child.exitCode !== null || this.#child.signalCode !== null) return;
+    await Promise.all([once(this.#child, "exit"), this.#send("Browser.close").catch(() => undefined)]);
+  }
+
+  async #processes() {
+    return (await this.#send("SystemInfo.getProcessInfo")).processInfo;
+  }
+
+  #tell(method, params) {
+    return this.#send(method, params, this.#session);
+  }
+
+  async #send(method, params, sessionId) {
+    const id = ++this.#count;
+    this.#child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
+    const { result, error } = await this.#next(id);
+    if (error) throw new Error(`${method}: ${error.message}`);
+    return result;
+  }
+
+  async #next(event) {
+    return (await once(this.#messages, event, { signal: AbortSignal.timeout(PATIENCE) }))[0];
+  }
+}
