@@ -5,7 +5,7 @@
   import { router } from "./router.svelte.ts";
   import { pageUrl } from "./routes.ts";
   import SyncIndicator from "./SyncIndicator.svelte";
-  import { toolbar } from "./toolbar.svelte.ts";
+  import { toolbars } from "./toolbar.svelte.ts";
 
   interface Props {
     phone: boolean;
@@ -38,7 +38,7 @@
     </nav>
   {/if}
   <SyncIndicator />
-  {@render toolbar.shown?.()}
+  {#each toolbars as buttons (buttons)}{@render buttons()}{/each}
 </header>
 
 <style>

@@ -1,4 +1,4 @@
-import type { VaultId } from "../../core/ids.ts";
+import type { PageId, VaultId } from "../../core/ids.ts";
 import { stored } from "./stored.svelte.ts";
 
 export const theme = stored<"system" | "light" | "dark">("theme", "system");
@@ -9,7 +9,7 @@ export const sidebarHidden = stored("sidebar-hidden", false);
 
 export const preferencesOf = (vault: VaultId) => ({
   remoteImages: stored(`${vault}/remote-images`, false),
-  recentPages: stored<readonly { path: string; title: string }[]>(`${vault}/recent-pages`, []),
+  recentPages: stored<readonly { id: PageId; path: string; title: string }[]>(`${vault}/recent-pages`, []),
   openFolders: stored<readonly string[]>(`${vault}/open-folders`, []),
 });
 

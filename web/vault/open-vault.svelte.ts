@@ -10,6 +10,9 @@ import { noteHeld } from "./eviction.ts";
 
 type About = Awaited<ReturnType<Vault["about"]>>;
 
+/** So many are indexed too quickly to be worth a mention. */
+const FEW_PAGES = 100;
+
 /** The vault that this tab shows: the worker's calls, and the few facts that every screen needs. */
 export class OpenVault {
   readonly id: VaultId;
@@ -21,6 +24,8 @@ export class OpenVault {
   fault = $state.raw<{ readonly missing: boolean; readonly message: string }>();
   /** The first screen is up, so whatever was held back for it may load. */
   painted = $state(false);
+  /** The catalog is far behind, so search and backlinks answer from only some of the pages. */
+  indexing = $state.raw<{ readonly done: number; readonly total: number }>();
   readonly #commits = new EventTarget();
 
   constructor(id: VaultId) {
@@ -47,6 +52,17 @@ export class OpenVault {
   onCommit(listener: () => void): () => void {
     this.#commits.addEventListener("commit", listener);
     return () => this.#commits.removeEventListener("commit", listener);
+  }
+
+  /** Keeps the catalog and `indexing` up to date, until the function that it returns is called. */
+  followCatalog(): () => void {
+    const started = this.api.catalog.follow((progress) => {
+      const behind = this.indexing !== undefined;
+      const done = progress.done === progress.total;
+      this.indexing = !done && (behind || progress.total > FEW_PAGES) ? progress : undefined;
+      if (behind && done) this.#commits.dispatchEvent(new Event("commit"));
+    });
+    return () => void started.then((stop) => stop());
   }
 
   /** Keeps `about` and `status` up to date, until the function that it returns is called. */

@@ -1,0 +1,11 @@
+import { mount } from "svelte";
+import App from "./App.svelte";
+import { lastVault } from "./shell/preferences.ts";
+import { navigate } from "./shell/router.svelte.ts";
+import { pageUrl } from "./shell/routes.ts";
+
+export function startApp(): void {
+  history.scrollRestoration = "manual";
+  if (location.href === `${location.origin}/` && lastVault.value) navigate(pageUrl(lastVault.value), { replace: true });
+  mount(App, { target: document.body });
+}

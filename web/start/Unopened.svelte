@@ -1,0 +1,22 @@
+<script lang="ts">
+  import { lastVault } from "../shell/preferences.ts";
+  import { openDialog } from "../ui/dialogs.svelte.ts";
+  import Notice from "./Notice.svelte";
+
+  const { missing, message }: { missing: boolean; message: string } = $props();
+
+  lastVault.value = null;
+</script>
+
+<Notice title={missing ? "You need an invite" : "This vault did not open"} problem={message}>
+  <div class="row wrap">
+    {#if missing}
+      <button class="button primary" onclick={() => openDialog(import("./PasteInvite.svelte"), {})}>
+        Join with an invite
+      </button>
+    {:else}
+      <button class="button primary" onclick={() => location.reload()}>Try again</button>
+    {/if}
+    <a class="button quiet" href="/">Go to your vaults</a>
+  </div>
+</Notice>
