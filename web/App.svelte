@@ -14,7 +14,12 @@
   });
 </script>
 
-<svelte:window onpopstate={followHistory} onpagehide={rememberScroll} onkeydown={runShortcut} onclick={followLink} />
+<svelte:window
+  onpopstate={followHistory}
+  onpagehide={rememberScroll}
+  onkeydown={runShortcut}
+  onclick={followLink}
+/>
 
 {#if invited}
   {#key router.visit}

@@ -6,6 +6,7 @@ import { pageUrl } from "./shell/routes.ts";
 
 export function startApp(): void {
   history.scrollRestoration = "manual";
-  if (location.href === `${location.origin}/` && lastVault.value) navigate(pageUrl(lastVault.value), { replace: true });
+  if (location.href === `${location.origin}/` && lastVault.value)
+    navigate(pageUrl(lastVault.value), { replace: true });
   mount(App, { target: document.body });
 }

@@ -1,11 +1,16 @@
 /** The catalog's long answers, cut down to what a screen shows before they leave the worker. */
+import type { PageId, WriterId } from "../ids.ts";
 import { foldCase } from "../okf/case-fold.ts";
+import { titleOf } from "../okf/facts.ts";
 import { isIndexOrLog } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 import { Catalog } from "../search/catalog.ts";
 import type { Graph } from "../search/relations.ts";
+import type { PageEvent } from "../vault/history.ts";
 
 const REFERRERS_SHOWN = 3;
+const MAX_BATCHES = 50;
+const HOUR = 3_600_000;
 
 export async function wanted(replica: Replica, limit: number) {
   const all = await Catalog.of(replica).wanted();
@@ -18,8 +23,34 @@ export async function wanted(replica: Replica, limit: number) {
 }
 
 export async function tags(replica: Replica, text: string, limit: number) {
-  const all = (await Catalog.of(replica).tags()).filter(({ name }) => foldCase(name).includes(foldCase(text)));
+  const all = (await Catalog.of(replica).tags()).filter(({ name }) =>
+    foldCase(name).includes(foldCase(text)),
+  );
   return { total: all.length, tags: all.slice(0, limit) };
+}
+
+/** The latest ops, back as far as they touch `limit` pages, with those pages' names. A deleted page's path is empty. */
+export async function recent(replica: Replica, writers: readonly WriterId[] | undefined, limit: number) {
+  const events: PageEvent[] = [];
+  const ids = new Set<PageId>();
+  let [before, more] = [undefined as string | undefined, true];
+  for (let batches = 0; more && ids.size < limit && batches < MAX_BATCHES; batches++) {
+    const batch = await replica.pages.recent({ writers, before, limit });
+    for (const event of batch) {
+      // An hour of typing is thousands of ops that say the same.
+      const last = events.at(-1);
+      const repeats =
+        last?.page === event.page && last.kind === event.kind && last.by.writer === event.by.writer;
+      if (!repeats || last.by.at - event.by.at > HOUR) events.push(event);
+      ids.add(event.page);
+    }
+    [before, more] = [batch.at(-1)?.cursor, batch.length === limit];
+  }
+  const pages = await replica.pages.getMany([...ids]);
+  const names = new Map(
+    pages.map((page) => [page.id, { path: page.deleted ? "" : page.path, title: titleOf(page) }]),
+  );
+  return { events, names, more };
 }
 
 export interface GraphQuery {
@@ -49,7 +80,9 @@ function distancesFrom({ edges }: Graph, start: number, depth: number): Map<numb
 
 /** The nearest pages come first, and among those the most linked; so a `limit` drops those that matter least. */
 export async function graph(replica: Replica, { around, depth, limit }: GraphQuery) {
-  const whole = withoutListings(await Catalog.of(replica).graph(), around);
+  const catalog = Catalog.of(replica);
+  await catalog.update();
+  const whole = withoutListings(await catalog.graph(), around);
   const links = new Uint32Array(whole.nodes.length);
   for (const node of whole.edges) links[node] = (links[node] ?? 0) + 1;
   const start = whole.nodes.findIndex(({ path }) => path === around);

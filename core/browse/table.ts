@@ -43,7 +43,8 @@ function cellOf(page: Summary, column: string): string | number | undefined {
 function sorted(pages: readonly Summary[], { sort, descending }: TableQuery): Summary[] {
   const cells = pages.map((page) => ({ page, cell: cellOf(page, sort) }));
   cells.sort(({ cell: left }, { cell: right }) => {
-    if (left === undefined || right === undefined) return Number(left === undefined) - Number(right === undefined);
+    if (left === undefined || right === undefined)
+      return Number(left === undefined) - Number(right === undefined);
     const sign = descending ? -1 : 1;
     if (typeof left === "string") return sign * (typeof right === "string" ? compareNames(left, right) : 1);
     return sign * (typeof right === "string" ? -1 : left - right);
@@ -73,5 +74,10 @@ export async function rows(replica: Replica, query: TableQuery, from: number, co
     const pages = (await catalog.summaries(query.filters)).filter(({ attachment }) => !attachment);
     tables.set(replica, (table = { key, rows: sorted(pages, query), fields: commonFields(pages) }));
   }
-  return { total: table.rows.length, fields: table.fields, first: from, rows: table.rows.slice(from, from + count) };
+  return {
+    total: table.rows.length,
+    fields: table.fields,
+    first: from,
+    rows: table.rows.slice(from, from + count),
+  };
 }

@@ -51,7 +51,8 @@ function arrange(files: Tree["files"]): Folders {
     entriesOf(folderOf(path)).push({ kind: attachment ? "attachment" : "page", id, path, name });
   }
   const rank = ({ kind }: TreeEntry) => (kind === "folder" ? 0 : 1);
-  for (const entries of folders.values()) entries.sort((a, b) => rank(a) - rank(b) || compareNames(a.name, b.name));
+  for (const entries of folders.values())
+    entries.sort((a, b) => rank(a) - rank(b) || compareNames(a.name, b.name));
   return folders;
 }
 
@@ -60,7 +61,9 @@ async function caughtUp({ pages }: Replica, tree?: Tree): Promise<Tree> {
   const { cursor, pages: changed } = await pages.changesSince(tree?.cursor);
   if (tree && changed && changed.length < 100) {
     const read = await pages.getMany(changed);
-    const unmoved = read.every(({ id, path, deleted }) => tree.files.get(id)?.path === (deleted ? undefined : path));
+    const unmoved = read.every(
+      ({ id, path, deleted }) => tree.files.get(id)?.path === (deleted ? undefined : path),
+    );
     if (unmoved && read.length === changed.length) return { ...tree, cursor };
   }
   const files = new Map((await pages.list()).map((file) => [file.id, file]));
@@ -77,7 +80,11 @@ async function foldersOf(replica: Replica): Promise<Folders> {
 }
 
 /** Calls `visit` for each visible row in turn, and returns how many there are. */
-function walk(folders: Folders, open: readonly string[], visit: (row: TreeRow, index: number) => void): number {
+function walk(
+  folders: Folders,
+  open: readonly string[],
+  visit: (row: TreeRow, index: number) => void,
+): number {
   const opened = new Set(open);
   let index = 0;
   function descend(folder: string, level: number) {
@@ -99,11 +106,15 @@ export async function rows(replica: Replica, { open, from, count }: TreeQuery) {
   return { total, first: from, rows: found };
 }
 
-/** Which row a file or a folder is, if it is visible. */
-export async function rowOf(replica: Replica, open: readonly string[], path: string): Promise<number | undefined> {
+/** The first visible row that has one of these paths. */
+export async function rowOf(
+  replica: Replica,
+  open: readonly string[],
+  paths: readonly string[],
+): Promise<number | undefined> {
   let found: number | undefined;
   walk(await foldersOf(replica), open, (row, index) => {
-    if (row.path === path) found = index;
+    if (paths.includes(row.path)) found ??= index;
   });
   return found;
 }

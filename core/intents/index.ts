@@ -2,4 +2,5 @@
 export { createPage } from "./create.ts";
 export { findPage } from "./find.ts";
 export { moveFolder, movePage } from "./move.ts";
+export { deleteAt, restorePages } from "./trash.ts";
 export { verifyPage } from "./verify.ts";

@@ -8,8 +8,11 @@
   let fromHere = false;
 
   function filesOf(event: DragEvent): DataTransfer | undefined {
-    const editing = event.composedPath().some((node) => node instanceof HTMLElement && node.isContentEditable);
-    if (editing || fromHere || event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return undefined;
+    const editing = event
+      .composedPath()
+      .some((node) => node instanceof HTMLElement && node.isContentEditable);
+    if (editing || fromHere || event.defaultPrevented || !event.dataTransfer?.types.includes("Files"))
+      return undefined;
     event.preventDefault();
     return event.dataTransfer;
   }

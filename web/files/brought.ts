@@ -1,27 +1,40 @@
 /** Files that the user picked or dropped. */
+import type { Upload } from "../../worker/transfer.ts";
+import { counted } from "../ui/wording.ts";
 
 export interface Brought {
   /** Of the one folder or zip that was brought; empty for loose files. */
   readonly name: string;
   /** Paths are from inside that folder. */
-  readonly files: readonly { readonly path: string; readonly file: File }[];
-  readonly zip?: File;
+  readonly upload: Upload;
 }
 
-function fromFiles(files: Brought["files"]): Brought {
+type Files = Exclude<Upload, Blob>;
+
+export const describe = ({ name, upload }: Brought): string =>
+  upload instanceof Blob ? `${name}.zip` : counted(upload.length, "file");
+
+function fromFiles(files: Files): Brought {
   const [first] = files;
   if (first && files.length === 1 && /^[^/]*\.zip$/i.test(first.path)) {
-    return { name: first.path.slice(0, -".zip".length), files: [], zip: first.file };
+    return { name: first.path.slice(0, -".zip".length), upload: first.file };
   }
   const top = first?.path.slice(0, first.path.indexOf("/") + 1) ?? "";
-  if (!files.every(({ path }) => path.startsWith(top))) return { name: "", files };
-  return { name: top.slice(0, -1), files: files.map(({ path, file }) => ({ path: path.slice(top.length), file })) };
+  if (!files.every(({ path }) => path.startsWith(top))) return { name: "", upload: files };
+  return {
+    name: top.slice(0, -1),
+    upload: files.map(({ path, file }) => ({ path: path.slice(top.length), file })),
+  };
 }
 
 function pick(options: Partial<HTMLInputElement>, onbring: (brought: Brought) => unknown): void {
   const input = Object.assign(document.createElement("input"), { type: "file", ...options });
   input.onchange = () =>
-    onbring(fromFiles(Array.from(input.files ?? [], (file) => ({ path: file.webkitRelativePath || file.name, file }))));
+    onbring(
+      fromFiles(
+        Array.from(input.files ?? [], (file) => ({ path: file.webkitRelativePath || file.name, file })),
+      ),
+    );
   input.click();
 }
 
@@ -29,16 +42,20 @@ export const pickFolder = pick.bind(null, { webkitdirectory: true });
 export const pickZip = pick.bind(null, { accept: ".zip" });
 export const pickFiles = pick.bind(null, { multiple: true });
 
-async function filesUnder(entry: FileSystemEntry): Promise<Brought["files"]> {
+async function filesUnder(entry: FileSystemEntry): Promise<Files> {
   if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Brought["files"][] = [];
+  const found: Files[] = [];
   // A reader hands over a hundred entries at a time.
   while (true) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
     if (batch.length === 0) return found.flat();
     found.push(...(await Promise.all(batch.filter(({ name }) => name !== ".git").map(filesUnder))));
   }

@@ -33,7 +33,9 @@
       {#each parameters as { name, type, required }, index (index)}
         <p>
           <code>{textOf(name)}</code>
-          <span class="muted">{textOf(type) ?? "any type"}, {textOf(required) === "true" ? "required" : "optional"}</span>
+          <span class="muted">
+            {textOf(type) ?? "any type"}, {textOf(required) === "true" ? "required" : "optional"}
+          </span>
         </p>
       {:else}
         None

@@ -12,7 +12,6 @@
   import { ago, counted } from "../ui/wording.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import Contract from "./Contract.svelte";
-  import { verify } from "./page-actions.ts";
   import Value from "./Value.svelte";
 
   const { page, title, editing }: { page: Page; title: string; editing: boolean } = $props();
@@ -68,7 +67,12 @@
     </a>
     {#if signers.length > 0}<span>Signed by {signers.join(", ")}</span>{/if}
     {#if type && vault.canWrite && !signedByMe && !editing && !page.deleted}
-      <button class="verify" onclick={() => attempt(() => verify(vault, page))}>Verify</button>
+      <button
+        class="verify"
+        onclick={() => attempt(() => vault.api.intents.verifyPage({ id: page.id, tips: page.tips }))}
+      >
+        Verify
+      </button>
     {/if}
     {#if others.length > 0 && !editing}
       <button class="row" aria-expanded={expanded} onclick={() => (expanded = !expanded)}>
@@ -76,22 +80,30 @@
       </button>
     {/if}
   </div>
-  {#if expanded && !editing}<div class="card"><Value value={Object.fromEntries(others)} from={path} /></div>{/if}
+  {#if expanded && !editing}<div class="card">
+      <Value value={Object.fromEntries(others)} from={path} />
+    </div>{/if}
   {#if page.deleted}
     <p class="notice bad row">
       <span class="grow">{vault.nameOf(page.deleted.writer)} deleted this page {ago(page.deleted.at)}.</span>
       {#if vault.canWrite}
-        <button class="button" onclick={() => attempt(() => vault.api.edit.undelete(page.id))}>Restore</button>
+        <button class="button" onclick={() => attempt(() => vault.api.edit.undelete(page.id))}>
+          Restore
+        </button>
       {/if}
     </p>
   {/if}
   {#if page.conflicts.length > 0 || page.path !== page.claim}
     <p class="notice warn">
-      {page.conflicts.length > 0 ? "A change that overlaps this text is left out of it." : `Another page has the name ${page.claim}.`}
+      {page.conflicts.length > 0
+        ? "A change that overlaps this text is left out of it."
+        : `Another page has the name ${page.claim}.`}
       <a href={screenUrl(vault.id, "inbox")}>Settle it in the inbox</a>
     </p>
   {/if}
-  {#if page.pending}<p class="notice accent">Your changes here wait for review. Only you see them so far.</p>{/if}
+  {#if page.pending}<p class="notice accent">
+      Your changes here wait for review. Only you see them so far.
+    </p>{/if}
   {#if fault}<p class="notice warn">{fault.message}</p>{/if}
   {#if successor}
     <p class="notice warn">Superseded by <Value value={successor} key="superseded_by" from={path} /></p>

@@ -10,8 +10,12 @@
   import { useVault } from "../vault/open-vault.svelte.ts";
   import { mediaKindOf, safeUrlOf } from "./media.ts";
 
-  const { path, attachment, alt, width }: { path: string; attachment: Attachment; alt: string; width?: number } =
-    $props();
+  const {
+    path,
+    attachment,
+    alt,
+    width,
+  }: { path: string; attachment: Attachment; alt: string; width?: number } = $props();
   const vault = useVault();
   const kind = $derived(mediaKindOf(path));
   const blob = $derived(attachment.blob);
@@ -20,7 +24,11 @@
   let absent = $state(false);
   let attempts = $state(0);
 
-  const read = () => vault.api.file(untrack(() => attachment), path);
+  const read = () =>
+    vault.api.file(
+      untrack(() => attachment),
+      path,
+    );
 
   $effect(() => {
     void [blob, attempts];

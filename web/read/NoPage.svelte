@@ -34,7 +34,9 @@
   {#if total > 0}
     <Screen title={fileNameOf(folder) || (vault.about?.name ?? "")} summary={counted(total, "item")}>
       {#snippet actions()}
-        <a class="button" href={screenUrl(vault.id, "table", folder ? { folder } : {})}><Icon of={Table} /> Table</a>
+        <a class="button" href={screenUrl(vault.id, "table", folder ? { folder } : {})}>
+          <Icon of={Table} /> Table
+        </a>
         {#if vault.canWrite}
           <button class="button" onclick={() => newPage(folder)}><Icon of={Plus} /> New page here</button>
         {/if}
@@ -75,7 +77,10 @@
       <Empty icon={FilePlus} title="This page does not exist yet">
         <p>Nothing is at {path}.</p>
         {#if vault.canWrite}
-          <button class="button primary" onclick={() => attempt(() => createPage(vault, { path, title: fileNameOf(folder) }))}>
+          <button
+            class="button primary"
+            onclick={() => attempt(() => createPage(vault, { path, title: fileNameOf(folder) }))}
+          >
             Create this page
           </button>
         {/if}

@@ -32,8 +32,10 @@
         class="truncate"
         href="#{encodeURIComponent(anchor)}"
         aria-current={anchor === current ? "location" : undefined}
-        style:padding-left="{0.75 * (level - top + 1)}rem">{text}</a
+        style:padding-left="{0.75 * (level - top + 1)}rem"
       >
+        {text}
+      </a>
     {/each}
   </nav>
 {/if}

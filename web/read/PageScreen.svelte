@@ -16,7 +16,10 @@
 
   const found = live(async (): Promise<{ name: string; page?: Page }> => {
     const [asked, last] = [name, untrack(() => found.value)];
-    return { name: asked, page: await lookUp(vault.api, asked, last?.name === asked ? last.page?.id : undefined) };
+    return {
+      name: asked,
+      page: await lookUp(vault.api, asked, last?.name === asked ? last.page?.id : undefined),
+    };
   });
   const current = $derived(found.value?.name === name);
   const page = $derived(found.value?.page);

@@ -36,11 +36,21 @@
   const toggleEditing = () => (editing ? onclose() : (editing = true));
 
   const actions = () => import("./page-actions.ts");
-  const ontick = async (edit: (body: string) => string | undefined) => (await actions()).editBody(vault, page.id, edit);
+  const ontick = async (edit: (body: string) => string | undefined) =>
+    (await actions()).editBody(vault, page.id, edit);
 
   let commands = $state.raw<readonly MenuItem[]>([]);
   provideCommands(() => [
-    ...(editable || editing ? [{ title: editing ? "Stop editing" : "Edit this page", keys: "Mod-e", icon: Pencil, run: toggleEditing }] : []),
+    ...(editable || editing
+      ? [
+          {
+            title: editing ? "Stop editing" : "Edit this page",
+            keys: "Mod-e",
+            icon: Pencil,
+            run: toggleEditing,
+          },
+        ]
+      : []),
     ...commands,
   ]);
 
@@ -62,7 +72,12 @@
       <Icon of={editing ? Check : Pencil} size={15} />{editing ? "Done" : "Edit"}
     </button>
   {/if}
-  <IconButton icon={Ellipsis} label="Page actions" aria-haspopup="menu" onclick={(event) => openMenu(event, commands)} />
+  <IconButton
+    icon={Ellipsis}
+    label="Page actions"
+    aria-haspopup="menu"
+    onclick={(event) => openMenu(event, commands)}
+  />
 </Toolbar>
 
 <div class="page">

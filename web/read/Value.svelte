@@ -27,7 +27,9 @@
 
 {#if isList(value)}
   <ul class:inline={value.every((item) => typeof item !== "object")}>
-    {#each value.slice(0, MOST_ITEMS) as item, index (index)}<li><Self value={item} {key} {from} /></li>{/each}
+    {#each value.slice(0, MOST_ITEMS) as item, index (index)}<li>
+        <Self value={item} {key} {from} />
+      </li>{/each}
     {#if value.length > MOST_ITEMS}<li class="muted">and {value.length - MOST_ITEMS} more</li>{/if}
   </ul>
 {:else if isMapping(value)}

@@ -40,7 +40,11 @@ function embed(image: HTMLImageElement, { path, nested, context }: Setting): obj
   image.replaceWith(target);
   const reference = wiki === undefined ? readHref(src) : readWikilink(wiki);
   const width = Number(image.getAttribute("width")) || undefined;
-  return mount(Embed, { target, context, props: { from: path(), reference, src, alt: image.alt, width, nested } });
+  return mount(Embed, {
+    target,
+    context,
+    props: { from: path(), reference, src, alt: image.alt, width, nested },
+  });
 }
 
 async function decorate(slice: Element): Promise<void> {
@@ -59,7 +63,9 @@ export class Enricher {
   readonly #near = new Set<Element>();
   /** The components in each slice that has been enriched. */
   readonly #embeds = new Map<Element, object[]>();
-  readonly #observer = new IntersectionObserver((entries) => entries.forEach(this.#notice), { rootMargin: "100%" });
+  readonly #observer = new IntersectionObserver((entries) => entries.forEach(this.#notice), {
+    rootMargin: "100%",
+  });
   readonly #unsubscribe: () => void;
 
   constructor(setting: Setting) {
@@ -92,7 +98,10 @@ export class Enricher {
     this.#check(slice);
     if (this.#embeds.has(slice)) return;
     const images = own<HTMLImageElement>(slice, "img");
-    this.#embeds.set(slice, images.map((image) => embed(image, this.#setting)));
+    this.#embeds.set(
+      slice,
+      images.map((image) => embed(image, this.#setting)),
+    );
     void attempt(() => decorate(slice));
   };
 }

@@ -35,7 +35,9 @@ export function paint(container: HTMLElement, slices: Iterator<Rendered>, painte
     const look = painter.setting + rendered.html.replace(TICK, "");
     if (old && known?.look === look) {
       const boxes = old.querySelectorAll<HTMLInputElement>("input:not(.embed *)");
-      rendered.html.match(TICK)?.forEach((state, at) => Object.assign(boxes[at] ?? {}, { checked: state === "true" }));
+      rendered.html
+        .match(TICK)
+        ?.forEach((state, at) => Object.assign(boxes[at] ?? {}, { checked: state === "true" }));
       return void sources.set(old, { at: rendered.at, text: rendered.text, look });
     }
     const slice = Object.assign(document.createElement("div"), { className: "slice" });

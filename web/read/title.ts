@@ -6,5 +6,8 @@ import type { Page } from "../../core/vault/page.ts";
 /** A page's title without the YAML parser, which the first paint does without. It misses one that spans lines. */
 export function quickTitle({ fields, body, path }: Page): string {
   const title = plainValue(fields.find(({ key }) => key === "title")?.source ?? "");
-  return (typeof title === "string" && title.trim()) || (firstTitle(body) ?? withoutMarkdownExtension(fileNameOf(path)));
+  return (
+    (typeof title === "string" && title.trim()) ||
+    (firstTitle(body) ?? withoutMarkdownExtension(fileNameOf(path)))
+  );
 }

@@ -33,7 +33,9 @@
   });
 </script>
 
-<button class="button skip" onclick={() => document.querySelector("main")?.focus()}>Skip to the content</button>
+<button class="button skip" onclick={() => document.querySelector("main")?.focus()}>
+  Skip to the content
+</button>
 
 {#if docked}
   <div class="sidebar">

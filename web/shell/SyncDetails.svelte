@@ -3,6 +3,7 @@
   import { openDialog } from "../ui/dialogs.svelte.ts";
   import { attempt } from "../ui/toasts.svelte.ts";
   import { exportVault } from "../files/transfer.ts";
+  import { counted } from "../ui/wording.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import { syncWords } from "./sync-words.ts";
 
@@ -13,6 +14,9 @@
 
 <Dialog title="Sync" {onclose}>
   {#if words}<p class={["notice", words.tone]}>{words.detail}</p>{/if}
+  {#if vault.status?.fetching}
+    <p class="muted">Still fetching {counted(vault.status.fetching, "attachment")}.</p>
+  {/if}
   {#if vault.about?.hub}<p class="muted">The hub is at {vault.about.hub}.</p>{/if}
   {#await navigator.storage.persisted() then persisted}
     {#if !persisted && vault.status?.state !== "synced"}
@@ -27,6 +31,8 @@
       <button class="button primary" onclick={() => openDialog(import("../start/PutOnHub.svelte"), {})}>
         Put on a hub…
       </button>
+    {:else if vault.status?.state !== "synced"}
+      <button class="button primary" onclick={() => attempt(() => vault.api.syncNow())}>Try again</button>
     {/if}
     <button class="button" onclick={() => attempt(() => exportVault(vault))}>Export a zip</button>
   </div>

@@ -13,8 +13,9 @@
       class={["button quiet small", words.tone]}
       title={words.detail}
       onclick={() => openDialog(import("./SyncDetails.svelte"), {})}
-      ><span class="truncate">{words.label}</span></button
     >
+      <span class="truncate">{words.label}</span>
+    </button>
   {/if}
 </div>
 

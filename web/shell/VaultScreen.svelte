@@ -16,6 +16,8 @@
   <Lazy load={() => import("../start/Unopened.svelte")} props={vault.fault} />
 {:else if vault.about?.cloned === false}
   <Lazy load={() => import("../start/Cloning.svelte")} props={{}} />
+{:else if vault.about?.locked}
+  <Lazy load={() => import("../start/Locked.svelte")} props={{}} />
 {:else}
   <Shell />
 {/if}

@@ -29,13 +29,15 @@ function scrollFor({ url, scroll }: Visit): boolean {
 export function arrive(visit: Visit): () => void {
   const waiting = new AbortController();
   const stop = () => waiting.abort();
-  if (document.activeElement === document.body) document.querySelector("main")?.focus({ preventScroll: true });
+  if (document.activeElement === document.body)
+    document.querySelector("main")?.focus({ preventScroll: true });
   if (scrollFor(visit)) return stop;
   const growth = new ResizeObserver(() => {
     if (scrollFor(visit)) stop();
   });
   growth.observe(document.body);
   waiting.signal.onabort = () => growth.disconnect();
-  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, { signal: waiting.signal });
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, stop, { signal: waiting.signal });
   return stop;
 }

@@ -6,7 +6,7 @@ let registered = false;
 export function keepAppOffline(): void {
   if (registered) return;
   registered = true;
-  registerServiceWorker((run) =>
+  void registerServiceWorker((run) =>
     toast("An update to okfhub is ready.", { sticky: true, action: { title: "Reload", run } }),
   );
 }

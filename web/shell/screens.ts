@@ -7,4 +7,10 @@ export const SCREENS: Partial<Record<ScreenName, () => Promise<{ default: Compon
   inbox: () => import("../trust/Inbox.svelte"),
   people: () => import("../trust/People.svelte"),
   trash: () => import("../trust/Trash.svelte"),
+  graph: () => import("../graph/Graph.svelte"),
+  recent: () => import("../find/Recent.svelte"),
+  settings: () => import("./Settings.svelte"),
+  table: () => import("../find/Table.svelte"),
+  tags: () => import("../find/Tags.svelte"),
+  wanted: () => import("../find/Wanted.svelte"),
 };

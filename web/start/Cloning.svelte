@@ -13,20 +13,20 @@
 
 <Notice title={status.state === "problem" ? "Could not join this vault" : "Copying the vault to this device"}>
   {#if status.state === "syncing"}
-    {#if fraction === undefined}
-      <progress aria-label="Copying"></progress>
-    {:else}
-      <progress aria-label="Copying" value={fraction}></progress>
-    {/if}
+    <progress aria-label="Copying" {...fraction ? { value: fraction } : {}}></progress>
     <p role="status">Syncing{fraction === undefined ? "…" : ` ${Math.floor(fraction * 100)}%`}</p>
     <p class="muted">Once it is here, it opens at once and works without a connection.</p>
   {:else if status.state !== "synced"}
     {@const { label, tone } = syncWords(status)}
     <p role="status" class={["notice", tone]}>
-      {status.state === "offline" ? "Offline. The hub cannot be reached; copying goes on when it is back." : label}
+      {status.state === "offline"
+        ? "Offline. The hub cannot be reached; copying goes on when it is back."
+        : label}
     </p>
     <div class="row wrap">
-      <button class="button" onclick={() => openDialog(import("./PasteInvite.svelte"), {})}>Use another invite</button>
+      <button class="button" onclick={() => openDialog(import("./PasteInvite.svelte"), {})}>
+        Use another invite
+      </button>
       <a class="button quiet" href="/">Go to your vaults</a>
     </div>
   {/if}

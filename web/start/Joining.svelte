@@ -23,7 +23,8 @@
     }
   }
 
-  const copy = () => attempt(() => navigator.clipboard.writeText(link).then(() => toast("Copied the invite.")));
+  const copy = () =>
+    attempt(() => navigator.clipboard.writeText(link).then(() => toast("Copied the invite.")));
 
   onMount(() => {
     if (!asking) void join();

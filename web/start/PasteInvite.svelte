@@ -23,7 +23,14 @@
 <Form title="Join with an invite" action="Join" run={join} {onclose}>
   <label class="field">
     Invite link
-    <input class="input" required autocomplete="off" spellcheck="false" placeholder="https://…" bind:value={link} />
+    <input
+      class="input"
+      required
+      autocomplete="off"
+      spellcheck="false"
+      placeholder="https://…"
+      bind:value={link}
+    />
   </label>
   {#if scanning}
     <Lazy load={() => import("./Scanner.svelte")} props={{ onread }} />

@@ -13,7 +13,9 @@
   import Notice from "./Notice.svelte";
 
   const vaults = device.list();
-  const hostingLink = $derived(router.visit.url.hash.startsWith("#host=") ? router.visit.url.href : undefined);
+  const hostingLink = $derived(
+    router.visit.url.hash.startsWith("#host=") ? router.visit.url.href : undefined,
+  );
   const create = (brought?: Brought) => openDialog(import("./NewVault.svelte"), { brought });
   const join = () => openDialog(import("./PasteInvite.svelte"), {});
 
@@ -28,7 +30,9 @@
 {/snippet}
 
 <Notice title="okfhub">
-  <p class="muted">A wiki that people and AI agents write together. It lives on your device, and works offline.</p>
+  <p class="muted">
+    A wiki that people and AI agents write together. It lives on your device, and works offline.
+  </p>
   {#if hostingLink}
     <p class="notice accent">
       This link lets you put one vault on this hub. Copy it, open that vault, and choose “Put on a hub”.
@@ -53,8 +57,12 @@
     <h2 class="caption">{held.length > 0 ? "Add a vault" : "Get started"}</h2>
     <div class="group">
       {@render choice(Plus, "Make a vault", "Start empty. No account is needed.", create)}
-      {@render choice(FolderOpen, "Open a folder", "Obsidian notes, an OKF bundle, any Markdown.", () => pickFolder(create))}
-      {@render choice(FileArchive, "Open a zip", "Or drop a folder or a zip on this window.", () => pickZip(create))}
+      {@render choice(FolderOpen, "Open a folder", "Obsidian notes, an OKF bundle, any Markdown.", () =>
+        pickFolder(create),
+      )}
+      {@render choice(FileArchive, "Open a zip", "Or drop a folder or a zip on this window.", () =>
+        pickZip(create),
+      )}
       {@render choice(Link, "Join with an invite", "Paste a link, or scan its QR code.", join)}
     </div>
   {/await}

@@ -8,12 +8,14 @@
     title: string;
     action: string;
     danger?: boolean;
+    /** How much of `run` is done, from 0 to 1, if that is known. */
+    progress?: number;
     run: () => unknown;
     onclose: () => void;
     children: Snippet;
   }
 
-  const { title, action, danger = false, run, onclose, children }: Props = $props();
+  const { title, action, danger = false, progress, run, onclose, children }: Props = $props();
   let busy = $state(false);
   let problem = $state<string>();
 
@@ -36,7 +38,7 @@
   <form class="stack" onsubmit={submit} aria-busy={busy}>
     {@render children()}
     {#if problem}<p class="notice bad" role="alert">{problem}</p>{/if}
-    {#if busy}<progress aria-label="Working"></progress>{/if}
+    {#if busy}<progress aria-label="Working" {...progress ? { value: progress } : {}}></progress>{/if}
     <div class="row">
       <button type="button" class="button quiet" onclick={onclose}>Cancel</button>
       <button class={["button", danger ? "danger" : "primary"]}>{action}</button>

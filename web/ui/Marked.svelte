@@ -5,5 +5,6 @@
   const { text, marks }: Snippet = $props();
 </script>
 
-{#each marks as [from, to], index (index)}{text.slice(marks[index - 1]?.[1], from)}<mark>{text.slice(from, to)}</mark
-  >{/each}{text.slice(marks.at(-1)?.[1])}
+{#each marks as [from, to], index (index)}{text.slice(marks[index - 1]?.[1], from)}<mark>
+    {text.slice(from, to)}
+  </mark>{/each}{text.slice(marks.at(-1)?.[1])}

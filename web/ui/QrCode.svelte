@@ -3,7 +3,9 @@
 
   const { text }: { text: string } = $props();
   const { size, data } = $derived(encode(text, { border: 3 }));
-  const squares = $derived(data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))));
+  const squares = $derived(
+    data.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))),
+  );
 </script>
 
 <svg viewBox="0 0 {size} {size}" role="img" aria-label="QR code of the link" shape-rendering="crispEdges">

@@ -68,7 +68,10 @@ export class OpenVault {
   /** Keeps `about` and `status` up to date, until the function that it returns is called. */
   follow(): () => void {
     const fail = (error: unknown) => {
-      this.fault = { missing: error instanceof OkfError && error.code === "not-found", message: messageOf(error) };
+      this.fault = {
+        missing: error instanceof OkfError && error.code === "not-found",
+        message: messageOf(error),
+      };
     };
     const readAbout = () => {
       this.api.about().then((about) => {
