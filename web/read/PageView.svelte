@@ -89,6 +89,7 @@
     {#if page.attachment}
       <Lazy load={() => import("./AttachmentView.svelte")} props={{ path, attachment: page.attachment }} />
     {:else if editing}
+      <Lazy load={() => import("../editor/Properties.svelte")} props={{ page }} />
       <Lazy load={() => import("../editor/Editor.svelte")} props={{ page, onclose }} />
     {:else}
       <Markdown {path} {body} {title} {sources} ontick={editable ? ontick : undefined} />

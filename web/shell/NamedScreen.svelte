@@ -8,5 +8,5 @@
 </script>
 
 {#key load}
-  {#if load}<Lazy {load} props={{}} />{/if}
+  <Lazy {load} props={{}} />
 {/key}

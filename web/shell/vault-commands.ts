@@ -1,5 +1,6 @@
 import { CloudUpload, Download, FilePlus, FolderUp, Keyboard, Library, SunMoon, Upload } from "lucide";
 import { folderOf } from "../../core/okf/paths.ts";
+import { templateCommands } from "../editor/commands.ts";
 import { newPage } from "../files/actions.ts";
 import { pickFiles, pickFolder } from "../files/brought.ts";
 import { exportVault, importInto } from "../files/transfer.ts";
@@ -40,7 +41,7 @@ function switchTheme() {
 
 /** The commands that hold on every screen of a vault. */
 export function vaultCommands(vault: OpenVault): Command[] {
-  const writing = [{ title: "New page", icon: FilePlus, keys: "n", run: newPageHere }];
+  const writing = [{ title: "New page", icon: FilePlus, keys: "n", run: newPageHere }, ...templateCommands(vault)];
   return [
     ...(vault.canWrite ? writing : []),
     ...[...PLACES.daily, ...PLACES.occasional].map(({ screen, title, icon }) => ({

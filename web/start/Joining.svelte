@@ -2,6 +2,7 @@
 <script lang="ts">
   import { onMount } from "svelte";
   import { messageOf } from "../../core/errors.ts";
+  import { requestPersistence } from "../../sw/register.ts";
   import { device } from "../../worker/client.ts";
   import { myName } from "../shell/preferences.ts";
   import { navigate } from "../shell/router.svelte.ts";
@@ -17,6 +18,7 @@
     asking = false;
     try {
       await device.join(link, myName.value);
+      void requestPersistence();
       navigate(location.pathname, { replace: true });
     } catch (error) {
       problem = messageOf(error);
