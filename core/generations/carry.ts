@@ -2,7 +2,7 @@ import { OkfError } from "../errors.ts";
 import type { PageId } from "../ids.ts";
 import type { Replica } from "../replica.ts";
 import type { Draft } from "../vault/draft.ts";
-import type { Page } from "../vault/page.ts";
+import type { Conflict, Page } from "../vault/page.ts";
 import { filling } from "./compact.ts";
 
 /** Whether `next` holds all that the compaction of `old` made. */
@@ -62,15 +62,15 @@ async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page): Pro
     return;
   }
   if (sealed.deleted && !wanted.deleted) await draft.undelete(base.id);
-  const sides = [
-    wanted,
-    ...wanted.conflicts.filter(({ tip }) => !sealed.conflicts.some((old) => old.tip === tip)),
-  ];
-  for (const side of sides) {
-    if (side.attachment) await draft.replaceAttachment(base, side.attachment);
-    else if (side === wanted) await draft.save(base, wanted);
-    else await draft.setBody(base, side.body);
+  // A text that overlaps the sealed one must not descend from it, or it would replace what its author never saw.
+  const overlaps = wanted.conflicts.some(({ tip }) => !sealed.conflicts.some((known) => known.tip === tip));
+  const spelled = ({ body, attachment }: Page | Conflict) => attachment?.digest ?? body;
+  const known = [sealed, ...sealed.conflicts].map(spelled);
+  const from = { id: base.id, tips: overlaps ? [] : base.tips };
+  for (const side of [wanted, ...wanted.conflicts].filter((each) => !known.includes(spelled(each)))) {
+    await (side.attachment ? draft.replaceAttachment(from, side.attachment) : draft.setBody(from, side.body));
   }
+  await draft.save(base, { ...wanted, body: base.body });
   if (wanted.claim !== sealed.claim)
     await draft.move(base.id, wanted.claim, { was: base.claim, collide: true });
   if (wanted.deleted && !sealed.deleted) await draft.delete(base);

@@ -114,7 +114,7 @@ async function copy(draft: Draft, page: Page) {
   const id = await draft.create({ id: page.id, path: page.claim, collide: true, ...filling(page) });
   const copies = page.path === page.claim ? [] : [await pathOf(id)];
   for (const { tip, body, attachment } of page.conflicts) {
-    const path = withSuffix(page.claim, `.conflict-${tip.slice(0, 8)}`);
+    const path = withSuffix(page.claim, ` (conflict ${tip.slice(0, 8)})`);
     copies.push(
       await pathOf(await draft.create({ path, collide: true, ...filling({ ...page, body, attachment }) })),
     );
