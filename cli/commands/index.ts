@@ -13,6 +13,18 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   // Files
 
   // Pages
+  ls: ["List pages, with their type, trust and staleness if asked", () => import("./ls.ts")],
+  cat: ["Print a page, a section of it, or an attachment", () => import("./cat.ts")],
+  search: ["Search the text of all pages", () => import("./search.ts")],
+  mv: ["Rename or move a page or a folder, and rewrite the links to it", () => import("./mv.ts")],
+  rm: ["Move pages to the trash", () => import("./rm.ts")],
+  undelete: ["Bring pages back from the trash", () => import("./undelete.ts")],
+  log: ["Show who changed what, in the vault or on one page", () => import("./log.ts")],
+  diff: ["Show how a page, or the vault since a checkpoint, has changed", () => import("./diff.ts")],
+  restore: ["Give a page the text and fields of an earlier version", () => import("./restore.ts")],
+  wanted: ["List the pages that links ask for and nobody has written", () => import("./wanted.ts")],
+  flags: ["List the conflicts and whatever else waits for a decision", () => import("./flags.ts")],
+  resolve: ["Show both sides of a flag, or settle it", () => import("./resolve.ts")],
 
   // Sync
   sync: ["Exchange changes with a remote", () => import("./sync.ts")],

@@ -4,6 +4,7 @@ import type { Replica } from "../../core/replica.ts";
 import { type CommandSpec, type Context, withExamples } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";
 import { type Line, styled } from "../output.ts";
+import { diffLines } from "../pages/lines.ts";
 import { type Item, itemsToReview } from "../people/review-items.ts";
 import { withReplica } from "../replica/open.ts";
 
@@ -53,17 +54,6 @@ const heading = ({ id, path, author, reason }: Item): Line => [
   `  ${path}  `,
   styled("dim", `${author}: ${reason}`),
 ];
-
-const STYLES = { "+": "green", "-": "red", "@": "cyan" } as const;
-
-const diffLines = (diff: string): Line[] =>
-  diff
-    .trimEnd()
-    .split(/\r?\n/)
-    .map((line) => {
-      const sign = line[0];
-      return sign === "+" || sign === "-" || sign === "@" ? styled(STYLES[sign], line) : line;
-    });
 
 async function chosen(replica: Replica, names: readonly string[], { by }: Choice): Promise<Item[]> {
   const keys = by === undefined ? undefined : findMember(replica.governance, by).keys;

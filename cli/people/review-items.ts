@@ -1,9 +1,9 @@
 import type { WriterId } from "../../core/ids.ts";
-import { emitFile } from "../../core/okf/file.ts";
 import { nameOf } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
 import { unifiedDiff } from "../../core/text/words.ts";
 import type { Draft } from "../../core/vault/draft.ts";
+import { comparedText, pageDiff } from "../../core/vault/page-diff.ts";
 import type { Authorship, Page } from "../../core/vault/page.ts";
 import type { Objection } from "../../core/vault/state.ts";
 import { hash } from "../../wasm/hash.ts";
@@ -64,17 +64,12 @@ export async function itemsToReview(replica: Replica): Promise<Item[]> {
 
 function diffOf(before: Page | undefined, after: Page): string {
   const [was, is] = [before, after].map((page) => (page?.deleted ? undefined : page));
-  const header = `--- ${was?.claim ?? "/dev/null"}\n+++ ${is?.claim ?? "/dev/null"}\n`;
   // A tip that overlaps the page's text is left out of it, and is still part of what would be accepted.
   const overlaps =
     is?.conflicts.filter(({ tip }) => !was?.conflicts.some((known) => known.tip === tip)) ?? [];
   const sides = overlaps.map(
-    (side) => `+++ ${after.claim} (as a conflict)\n${unifiedDiff(textOf(is), textOf({ ...after, ...side }))}`,
+    (side) =>
+      `+++ ${after.claim} (as a conflict)\n${unifiedDiff(comparedText(is), comparedText({ ...after, ...side }))}`,
   );
-  return [header, unifiedDiff(textOf(was), textOf(is)), ...sides].join("");
-}
-
-function textOf(page: Page | undefined): string {
-  if (!page?.attachment) return page ? emitFile(page) : "";
-  return `A file of ${page.attachment.size} bytes, ${page.attachment.digest.slice(0, 12)}\n`;
+  return [pageDiff(was, is), ...sides].join("");
 }

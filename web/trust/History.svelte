@@ -11,7 +11,7 @@
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import Version from "./Version.svelte";
-  import { versionsOf } from "./versions.ts";
+  import { versionsOf } from "../../core/vault/sittings.ts";
 
   const vault = useVault();
   let limit = $state(500);

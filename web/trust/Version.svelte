@@ -11,7 +11,7 @@
   import { comparable } from "./comparable.ts";
   import Diff from "./Diff.svelte";
   import Disclosure from "./Disclosure.svelte";
-  import { deedsOf, type PageVersion } from "./versions.ts";
+  import { deedsOf, type PageVersion } from "../../core/vault/sittings.ts";
 
   interface Props {
     version: PageVersion;

@@ -1,7 +1,7 @@
 /** A page's ops, gathered into the versions that a person would count. */
-import type { OpKey } from "../../core/ids.ts";
-import { placeOf } from "../../core/log/order.ts";
-import type { PageEvent } from "../../core/vault/history.ts";
+import type { OpKey } from "../ids.ts";
+import { placeOf } from "../log/order.ts";
+import type { PageEvent } from "./history.ts";
 
 /** Edits by one writer with no longer gap than this are one sitting. */
 const SITTING_MS = 10 * 60_000;
