@@ -1,8 +1,7 @@
-import { userInfo } from "node:os";
+import { hostname, userInfo } from "node:os";
 import { basename } from "node:path";
 import type { Bytes } from "../../core/bytes.ts";
-import type { Replica } from "../../core/replica.ts";
-import { foundingOp } from "../../core/vault/governance-ops.ts";
+import { foundVault } from "../../core/people/found.ts";
 import { createHome, type Home } from "./home.ts";
 import { newSecret, writeKeys } from "./keys.ts";
 import { openReplica } from "./open.ts";
@@ -29,8 +28,6 @@ interface VaultOptions {
 export async function createVault(dir: string, options: VaultOptions = {}) {
   const { name = basename(dir), founder = userName(), bare, encrypted } = options;
   const home = createReplica(dir, { bare, vaultKey: encrypted ? newSecret() : undefined });
-  const replica: Replica = await openReplica(home);
-  const { random, cipher } = replica.ports;
-  await replica.govern(() => [foundingOp({ name, founder, random, keyId: cipher?.id })]);
-  return { home, replica };
+  const replica = await openReplica(home);
+  return { home, replica, ...(await foundVault(replica, { name, founder, device: hostname() })) };
 }

@@ -8,6 +8,10 @@ import type { KeyRange, Snapshot, Store, Writes } from "../../core/ports.ts";
 // Its CommonJS build is one file, and loads in half the time of its dozen modules.
 const { open } = createRequire(import.meta.url)("lmdb") as typeof Lmdb;
 
+/** Overlapping would show readers a commit before it is on disk. */
+export const openEnvironment = (dir: string, options: Lmdb.RootDatabaseOptions): Lmdb.RootDatabase<unknown, string> =>
+  open(dir, { noSubdir: false, overlappingSync: false, ...options });
+
 /** Sorts after every key that the port allows. */
 const VERSION = "\x7fversion";
 /** Address space, not disk. LMDB grows it as needed. */
@@ -29,11 +33,8 @@ export class LmdbStore implements Store {
     mkdirSync(dir, { recursive: true });
     this.#bell = openSync(join(dir, "bell"), "a");
     this.#db = this.#attempt("open", () =>
-      open(dir, {
-        noSubdir: false,
+      openEnvironment(dir, {
         mapSize: MAP_BYTES,
-        // Overlapping would show readers a commit before it is on disk.
-        overlappingSync: false,
         noMetaSync: !durable,
         encoder: { useRecords: false, moreTypes: true, variableMapSize: true },
       }),

@@ -5,11 +5,11 @@ import { foldCase, isAscii } from "./case-fold.ts";
 export const MAX_PATH_BYTES = 1024;
 export const MAX_PATH_DEPTH = 64;
 
-export type PathFault = "unsafe-path" | "reserved-path" | "path-too-long" | "path-too-deep";
+export type PathFault = "unsafe-path" | "path-too-long" | "path-too-deep";
 
 /** An empty part, a part that starts with a dot, or a NUL. Other awkward names are escaped where they are written. */
 const UNSAFE = /(?:^|\/)(?:[./]|$)|\0/;
-const CONFLICT_SUFFIXES = /(?:\.conflict-[0-9a-f]{8,})+(?=(?:\.[^./]*)?$)/i;
+const CONFLICT_SUFFIX = /\.conflict-[0-9a-f]{8,}(?=(?:\.[^./]*)?$)/i;
 
 /** Two paths name one file if they fold to the same. */
 export const foldPath = (path: string): string => foldCase(path);
@@ -19,8 +19,7 @@ export function pathFault(path: string): PathFault | undefined {
   if ((ascii ? path : toUtf8(path)).length > MAX_PATH_BYTES) return "path-too-long";
   if (UNSAFE.test(path) || !(ascii || (path.isWellFormed() && path === path.normalize("NFC"))))
     return "unsafe-path";
-  if (path.split("/").length > MAX_PATH_DEPTH) return "path-too-deep";
-  return CONFLICT_SUFFIXES.test(path) ? "reserved-path" : undefined;
+  return path.split("/").length > MAX_PATH_DEPTH ? "path-too-deep" : undefined;
 }
 
 export const isMarkdown = (path: string): boolean => /\.md$/i.test(path);
@@ -45,11 +44,8 @@ export const isIndexOrLog = (path: string): boolean => /(?:^|\/)(?:index|log)\.m
 export const withSuffix = (path: string, suffix: string): string =>
   path.replace(/(?:\.[^./]*)?$/, (extension) => suffix + extension);
 
-/** Takes off every conflicted copy's suffix, so that what is left is not reserved. */
-export function withoutConflictSuffix(path: string): string {
-  const shorter = path.replace(CONFLICT_SUFFIXES, "");
-  return shorter === path ? path : withoutConflictSuffix(shorter);
-}
+/** Undoes one `withSuffix` of a conflicted copy. */
+export const withoutConflictSuffix = (path: string): string => path.replace(CONFLICT_SUFFIX, "");
 
 /** A path from the root as somebody typed it, without a slash or `./` before it or a slash after. */
 export const tidyPath = (typed: string): string =>

@@ -34,9 +34,12 @@ export async function moveClaim(
   if (to) await change(to.path, (claims) => [...claims, to].sort(bySince));
 }
 
+/** The hex digits that name a page's conflicted copies. */
+export const copyMark = (id: PageId): string => hash("conflicted copy", id);
+
 /** The first claim holds the path. Each other lands beside it, under a name made from its id. */
 function place(claims: readonly Claim[]): Listed[] {
-  const marks = claims.slice(1).map(({ id }) => hash("conflicted copy", id));
+  const marks = claims.slice(1).map(({ id }) => copyMark(id));
   return claims.map(({ id, path, attachment = false }, index) => {
     const mark = marks[index - 1];
     if (!mark) return { id, path, attachment };
@@ -66,6 +69,8 @@ export async function claimantsOf(view: View, path: string): Promise<Listed[]> {
 }
 
 export async function idAt(view: View, path: string): Promise<PageId | undefined> {
+  const [holder] = await claimantsOf(view, path);
+  if (holder ?? withoutConflictSuffix(path) === path) return holder?.id;
   const folded = foldPath(path);
   const claimants = await claimantsOf(view, withoutConflictSuffix(path));
   return claimants.find((listed) => foldPath(listed.path) === folded)?.id;

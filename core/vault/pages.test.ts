@@ -127,7 +127,6 @@ describe("paths", () => {
   test.each([
     ["../up.md", "invalid-path"],
     [".git/config", "invalid-path"],
-    ["b.conflict-0123abcd.md", "invalid-path"],
     ["A.MD", "exists"],
   ])("creating %s is refused, with all else in its change", async (path, code) => {
     const { one } = await twoWith("");

@@ -10,10 +10,6 @@ const REFUSALS: Record<Exclude<Verdict, Waiting>, readonly [ErrorCode, string]> 
     "invalid-path",
     'that is not a safe path. Use names inside the vault, joined by "/", none of which starts with a dot.',
   ],
-  "reserved-path": [
-    "invalid-path",
-    'names that end in ".conflict-" and hex digits are kept for conflicted copies. Choose another.',
-  ],
   "path-too-long": ["invalid-path", "the path is over 1,024 bytes. Choose a shorter one."],
   "path-too-deep": ["invalid-path", "the path is over 64 folders deep. Choose a shallower one."],
   "too-large": [

@@ -1,0 +1,146 @@
+/** What a working folder's files held when they were last written or ingested. It never leaves the folder. */
+import type { Stats } from "node:fs";
+import type { Caption } from "../../core/bundle/generated.ts";
+import type { PageId } from "../../core/ids.ts";
+import { folderOf } from "../../core/okf/paths.ts";
+import type { Store } from "../../core/ports.ts";
+import { Table } from "../../core/store/table.ts";
+import { transact } from "../../core/store/transaction.ts";
+import { hash } from "../../wasm/hash.ts";
+import { type Named, Names } from "./names.ts";
+
+export interface Entry extends Named {
+  /** Absent for a generated file. */
+  readonly page?: PageId;
+  /** The file shows a tip that its page's text leaves out. */
+  readonly copy?: true;
+  readonly digest: string;
+  /** While the file has this `signatureOf`, it has that digest. Absent where it could change unnoticed. */
+  readonly signature?: string;
+  /** Its `inodeOf`, which a move keeps. */
+  readonly inode: string;
+  readonly caption?: Caption;
+  /** The file says what its page does, but its stamp is missing or old. */
+  readonly unstamped?: true;
+}
+
+/** What `materialize` has yet to do. */
+interface Backlog {
+  /** In the feed of changed pages. */
+  cursor?: number;
+  /** Pages to look at even if the feed does not name them. */
+  readonly pages: Set<PageId>;
+  /** Folders whose index may be out of date. */
+  readonly folders: Set<string>;
+}
+
+export const signatureOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string => `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+
+/** A deleted file's number is soon used again, so its birth time counts too. */
+export const inodeOf = ({ ino, birthtimeMs }: Stats): string => `${ino} ${birthtimeMs}`;
+
+/** A key for any text. */
+export const keyOf = (...parts: readonly string[]): string => hash("manifest", parts.join("\0")).slice(0, 24);
+
+const entryRows = new Table<Entry>("file");
+const backlogRows = new Table<{ cursor?: number; pages: PageId[]; folders: string[] }>("backlog");
+
+/** Whoever changes it holds the folder's lock. Changes take effect at once, and are durable after `save`. */
+export class Manifest {
+  readonly backlog: Backlog = { pages: new Set(), folders: new Set() };
+  readonly #store: Store;
+  readonly #byName = new Map<string, Entry>();
+  #byPage?: Map<PageId, Entry[]>;
+  /** Rows to write, by table. */
+  readonly #unsaved = new Map<Table<unknown>, Map<string, unknown>>();
+  #savedBacklog = "";
+  /** The store's version that this object shows. */
+  version = 0;
+
+  private constructor(store: Store) {
+    this.#store = store;
+  }
+
+  static load(store: Store): Promise<Manifest> {
+    return store.read(async (snapshot) => {
+      const manifest = new Manifest(store);
+      const { cursor, pages = [], folders = [] } = (await backlogRows.get(snapshot, "")) ?? {};
+      Object.assign(manifest.backlog, { cursor, pages: new Set(pages), folders: new Set(folders) });
+      manifest.#savedBacklog = JSON.stringify({ cursor, pages, folders });
+      manifest.version = snapshot.version;
+      for (const [, entry] of await entryRows.range(snapshot)) manifest.#byName.set(entry.name, entry);
+      return manifest;
+    });
+  }
+
+  /** By name. */
+  get entries(): ReadonlyMap<string, Entry> {
+    return this.#byName;
+  }
+
+  /** A page's file, and the copies for its conflicts. */
+  entriesOf(page: PageId): readonly Entry[] {
+    if (!this.#byPage) {
+      this.#byPage = new Map();
+      for (const entry of this.#byName.values()) this.#index(undefined, entry);
+    }
+    return this.#byPage.get(page) ?? [];
+  }
+
+  fileOf(page: PageId): Entry | undefined {
+    return this.entriesOf(page).find(({ copy }) => !copy);
+  }
+
+  /** As the files are named at this moment. */
+  names(): Names {
+    return new Names(this.#byName.values());
+  }
+
+  put(entry: Entry): void {
+    this.#replace(entry.name, entry);
+  }
+
+  /** Unless another entry has taken its name. */
+  delete(entry: Entry): void {
+    if (this.#byName.get(entry.name) === entry) this.#replace(entry.name, undefined);
+  }
+
+  /** For what is not worth keeping in memory. */
+  async row<Row>(table: Table<Row>, key: string): Promise<Row | undefined> {
+    const unsaved = this.#unsaved.get(table);
+    if (unsaved?.has(key)) return unsaved.get(key) as Row | undefined;
+    return this.#store.read((snapshot) => table.get(snapshot, key));
+  }
+
+  putRow<Row>(table: Table<Row>, key: string, row: Row | undefined): void {
+    this.#unsaved.set(table, (this.#unsaved.get(table) ?? new Map<string, unknown>()).set(key, row));
+  }
+
+  async save(): Promise<void> {
+    const { cursor, pages, folders } = this.backlog;
+    const backlog = { cursor, pages: [...pages], folders: [...folders] };
+    if (JSON.stringify(backlog) !== this.#savedBacklog) this.putRow(backlogRows, "", backlog);
+    if (this.#unsaved.size === 0) return;
+    this.version = await transact(this.#store, (tx) => {
+      for (const [table, rows] of this.#unsaved) for (const [key, row] of rows) table.put(tx, key, row);
+      return Promise.resolve(tx.snapshot.version + 1);
+    });
+    this.#unsaved.clear();
+    this.#savedBacklog = JSON.stringify(backlog);
+  }
+
+  #replace(name: string, entry: Entry | undefined): void {
+    const before = this.#byName.get(name);
+    if (entry) this.#byName.set(name, entry);
+    else this.#byName.delete(name);
+    this.#index(before, entry);
+    this.putRow(entryRows, keyOf(name), entry);
+    const listed = (file?: Entry) => JSON.stringify([file?.path, file?.page, file?.caption]);
+    if (listed(before) !== listed(entry)) this.backlog.folders.add(folderOf((entry ?? before)?.path ?? ""));
+  }
+
+  #index(before: Entry | undefined, after: Entry | undefined): void {
+    if (before?.page) this.#byPage?.set(before.page, this.entriesOf(before.page).filter((entry) => entry !== before));
+    if (after?.page) this.#byPage?.set(after.page, [...this.entriesOf(after.page), after]);
+  }
+}
