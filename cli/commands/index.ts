@@ -11,6 +11,10 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   status: ["Show what the vault holds and what waits for you", () => import("./status.ts")],
 
   // Files
+  import: ["Copy a folder or a zip into the vault", () => import("./import.ts")],
+  export: ["Copy the vault's files out, to a folder or a zip", () => import("./export.ts")],
+  ingest: ["Take in what was done to the folder's files", () => import("./ingest.ts")],
+  materialize: ["Write the vault's pages to the folder", () => import("./materialize.ts")],
 
   // Pages
   ls: ["List pages, with their type, trust and staleness if asked", () => import("./ls.ts")],

@@ -1,5 +1,9 @@
 import { Option } from "commander";
-import type { CommandSpec } from "../command.ts";
+import { counted } from "../../core/wording.ts";
+import type { CommandSpec, Context } from "../command.ts";
+import { section, spellRemark, troubles, withProgress } from "../folder/telling.ts";
+import { withFolder } from "../folder/working-folder.ts";
+import { styled } from "../output.ts";
 import { createReplica, createVault } from "../replica/create.ts";
 
 interface Options {
@@ -21,17 +25,46 @@ export default {
           "name",
         ]),
       )
-      .action(async (path: string, options: Options) => {
-        const { out } = context;
-        if (options.bare) {
-          const { dir } = createReplica(context.resolve(path), { bare: true });
-          out.result({ dir, bare: true }, [
-            `Made a bare replica in ${dir}. It takes the first vault synced to it.`,
-          ]);
-          return;
-        }
-        const { home, replica } = await createVault(context.resolve(path), options);
-        await replica.close();
-        out.result({ dir: home.dir, bare: false, vault: replica.vault }, [`Made a vault in ${home.dir}.`]);
-      }),
+      .action((dir: string, options: Options) =>
+        options.bare ? initBare(context, dir) : init(context, dir, options),
+      ),
 } satisfies CommandSpec;
+
+function initBare(context: Context, path: string): void {
+  const { dir } = createReplica(context.resolve(path), { bare: true });
+  context.out.result({ dir, bare: true }, [
+    `Made a bare replica in ${dir}. It takes the first vault synced to it.`,
+  ]);
+}
+
+async function init(context: Context, path: string, options: Options): Promise<void> {
+  const { out } = context;
+  const { home, replica, vault, recoveryKey } = await createVault(context.resolve(path), options);
+  try {
+    const [ingested, written] = await withFolder(
+      replica,
+      home,
+      async (folder) =>
+        [
+          await withProgress(out, "Reading files", (update) => folder.ingest({}, update)),
+          await folder.materialize({ keepStamps: true }),
+        ] as const,
+    );
+    for (const trouble of troubles(ingested, written)) out.warn(trouble);
+    const count = await replica.pages.count();
+    const { skipped, warnings, pending } = ingested;
+    out.result({ dir: home.dir, bare: false, vault, ...count, recoveryKey, skipped, warnings, pending }, [
+      ...section("Skipped", skipped.map(spellRemark)),
+      `Made a vault in ${home.dir}, with ${counted(count.pages, "page")} and ${counted(count.attachments, "attachment")}.`,
+      ...(recoveryKey
+        ? [
+            "Keep this recovery key. If every device is lost, nothing else opens the vault:",
+            styled("bold", recoveryKey),
+          ]
+        : []),
+      "To open it in the app, run `okfhub up` with its folder.",
+    ]);
+  } finally {
+    await replica.close();
+  }
+}

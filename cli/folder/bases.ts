@@ -37,7 +37,8 @@ const rows = new Table<Bases>("bases");
 
 type Subject = Pick<Entry, "path" | "copy"> & { readonly page: PageId };
 
-const keyFor = ({ page, copy, path }: Subject) => (copy ? keyOf(page, /\.conflict-\w+(?=(?:\.[^./]*)?$)/.exec(path)?.[0] ?? "") : page);
+const keyFor = ({ page, copy, path }: Subject) =>
+  copy ? keyOf(page, /\.conflict-\w+(?=(?:\.[^./]*)?$)/.exec(path)?.[0] ?? "") : page;
 
 export const readBases = async (manifest: Manifest, subject: Subject): Promise<Bases> =>
   (await manifest.row(rows, keyFor(subject))) ?? { shown: [], past: 0, edits: [] };
@@ -45,7 +46,14 @@ export const readBases = async (manifest: Manifest, subject: Subject): Promise<B
 export const writeBases = (manifest: Manifest, subject: Subject, bases: Bases | undefined): void =>
   manifest.putRow(rows, keyFor(subject), bases);
 
-export const baseOf = ({ id, version, tips, frame, fields }: Shown, claim: string): Base => ({ id, version, tips, frame, fields, claim });
+export const baseOf = ({ id, version, tips, frame, fields }: Shown, claim: string): Base => ({
+  id,
+  version,
+  tips,
+  frame,
+  fields,
+  claim,
+});
 
 function appended({ shown, past }: Bases, base: Base) {
   if (shown.length < KEPT_SHOWN) return { shown: [...shown, base], past };
@@ -65,10 +73,16 @@ export function afterIngesting(bases: Bases, base: Base, rev: string | undefined
   return { ...appended({ ...bases, past: bases.shown.length }, base), edits };
 }
 
-export const revOf = ({ stamp }: Incoming, id: PageId): string | undefined => (stamp?.id === id ? stamp.rev : undefined);
+export const revOf = ({ stamp }: Incoming, id: PageId): string | undefined =>
+  stamp?.id === id ? stamp.rev : undefined;
 
 /** Undefined if the file names no version of this page that the folder or the vault knows. */
-export async function stampedBase(pages: Pages, page: Page, bases: Bases, file: Incoming): Promise<Base | undefined> {
+export async function stampedBase(
+  pages: Pages,
+  page: Page,
+  bases: Bases,
+  file: Incoming,
+): Promise<Base | undefined> {
   const rev = revOf(file, page.id);
   if (rev === undefined || !file.content) return undefined;
   const known = new Map(bases.edits).get(rev) ?? bases.shown.findLast(({ version }) => version === rev);
@@ -78,7 +92,10 @@ export async function stampedBase(pages: Pages, page: Page, bases: Bases, file: 
   // It was written by another folder, or long ago. Its fields are whichever hash to its version.
   const named = (other: Omit<Base, "id" | "version" | "tips">) =>
     baseOf({ ...other, id: page.id, tips, version: versionOf(tips, other.claim, other) }, other.claim);
-  const likely = [page, ...[page.claim, claimOf(file.path, page.id)].map((claim) => ({ ...file.content, claim }))];
+  const likely = [
+    page,
+    ...[page.claim, claimOf(file.path, page.id)].map((claim) => ({ ...file.content, claim })),
+  ];
   const found = likely.map(named).find(({ version }) => version === rev);
   if (found) return found;
   for (const { by } of await pages.history(page.id, { limit: SEARCHED_OPS })) {
@@ -89,7 +106,12 @@ export async function stampedBase(pages: Pages, page: Page, bases: Bases, file: 
 }
 
 /** `reverts`: the file goes back on something that its author may not have seen. */
-export async function nearestBase(pages: Pages, page: Page, bases: Bases, file: Incoming): Promise<{ base: Base; reverts?: true }> {
+export async function nearestBase(
+  pages: Pages,
+  page: Page,
+  bases: Bases,
+  file: Incoming,
+): Promise<{ base: Base; reverts?: true }> {
   const [latest, ...older] = bases.shown.slice(bases.past).reverse();
   if (!latest) return { base: baseOf(page, page.claim), reverts: true };
   if (!file.content || older.length === 0) return { base: latest };

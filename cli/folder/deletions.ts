@@ -23,26 +23,42 @@ export interface Deletion {
 const formerRows = new Table<PageId>("former");
 
 /** A file that the user deleted is known again wherever it comes back, and any other only at its own path. */
-export function rememberDeleted(manifest: Manifest, { page, digest, path, copy }: Entry, byUser = false): void {
-  if (!copy && digest !== digestOf("")) manifest.putRow(formerRows, byUser ? keyOf(digest) : keyOf(digest, path), page);
+export function rememberDeleted(
+  manifest: Manifest,
+  { page, digest, path, copy }: Entry,
+  byUser = false,
+): void {
+  if (!copy && digest !== digestOf(""))
+    manifest.putRow(formerRows, byUser ? keyOf(digest) : keyOf(digest, path), page);
 }
 
 /** The deleted page whose file had these very bytes. */
-export async function formerPage({ manifest, replica }: Pass, { digest, path }: Incoming): Promise<Page | undefined> {
-  const id = (await manifest.row(formerRows, keyOf(digest, path))) ?? (await manifest.row(formerRows, keyOf(digest)));
+export async function formerPage(
+  { manifest, replica }: Pass,
+  { digest, path }: Incoming,
+): Promise<Page | undefined> {
+  const id =
+    (await manifest.row(formerRows, keyOf(digest, path))) ?? (await manifest.row(formerRows, keyOf(digest)));
   const page = id && (await replica.pages.get(id));
   if (!page?.deleted) return undefined;
-  return page.claim === path || (await readBases(manifest, { page: page.id, path })).deletedHere ? page : undefined;
+  return page.claim === path || (await readBases(manifest, { page: page.id, path })).deletedHere
+    ? page
+    : undefined;
 }
 
 /** The entries whose loss asks for an op. The others, whose pages have left those paths anyway, are forgotten. */
-export async function deletionsOf({ manifest, replica }: Pass, entries: readonly Entry[]): Promise<Deletion[]> {
+export async function deletionsOf(
+  { manifest, replica }: Pass,
+  entries: readonly Entry[],
+): Promise<Deletion[]> {
   const deletions: Deletion[] = [];
   for (const entry of entries) {
     const page = entry.page && (await replica.pages.get(entry.page));
     const bases = page && (await readBases(manifest, { ...entry, page: page.id }));
     const tips = bases?.shown.at(-1)?.tips;
-    const stands = entry.copy ? page?.conflicts.some(({ tip }) => tips?.includes(tip)) : page?.claim === claimOf(entry.path, entry.page);
+    const stands = entry.copy
+      ? page?.conflicts.some(({ tip }) => tips?.includes(tip))
+      : page?.claim === claimOf(entry.path, entry.page);
     if (page && bases && stands && !page.deleted) deletions.push({ entry, page, bases });
     else {
       manifest.delete(entry);
@@ -53,7 +69,11 @@ export async function deletionsOf({ manifest, replica }: Pass, entries: readonly
   return deletions;
 }
 
-export async function deleteAll({ manifest, replica }: Pass, deletions: readonly Deletion[], report: IngestReport): Promise<void> {
+export async function deleteAll(
+  { manifest, replica }: Pass,
+  deletions: readonly Deletion[],
+  report: IngestReport,
+): Promise<void> {
   const deleted = new Set(deletions.flatMap(({ entry, page }) => (entry.copy ? [] : page.id)));
   const carryOut = async (draft: Draft, { entry, page, bases }: Deletion) => {
     const shown = bases.shown.at(-1) ?? page;
@@ -69,8 +89,15 @@ export async function deleteAll({ manifest, replica }: Pass, deletions: readonly
       }
       manifest.delete(entry);
       rememberDeleted(manifest, entry, true);
-      writeBases(manifest, { ...entry, page: page.id }, entry.copy ? undefined : { ...bases, deletedHere: true });
-      report.changes.push({ kind: entry.copy ? "resolved" : "deleted", path: entry.copy ? page.path : entry.path });
+      writeBases(
+        manifest,
+        { ...entry, page: page.id },
+        entry.copy ? undefined : { ...bases, deletedHere: true },
+      );
+      report.changes.push({
+        kind: entry.copy ? "resolved" : "deleted",
+        path: entry.copy ? page.path : entry.path,
+      });
     }
     await manifest.save();
   }

@@ -110,7 +110,9 @@ export class Disk {
     const file = join(this.#root, name);
     const stats = isReally(this.#root, name) ? fs.lstatSync(file) : undefined;
     if (!stats?.isFile()) return undefined;
-    return signatureOf(stats) === signature || (await digestOfFile(file, stats)) === digest ? stats : undefined;
+    return signatureOf(stats) === signature || (await digestOfFile(file, stats)) === digest
+      ? stats
+      : undefined;
   }
 
   /** Whether the file that was set aside may go. If somebody wrote to it at the last moment, it is put back. */
@@ -119,7 +121,8 @@ export class Disk {
     const file = join(this.#root, name);
     const now = fs.lstatSync(file, { throwIfNoEntry: false });
     if (now && signatureOf(now) === successor?.signature) fs.renameSync(aside, file);
-    else if (!this.#place(aside, name)) this.#place(aside, withSuffix(name, `.conflict-${randomName().slice(0, 8)}`));
+    else if (!this.#place(aside, name))
+      this.#place(aside, withSuffix(name, `.conflict-${randomName().slice(0, 8)}`));
     return false;
   }
 
@@ -150,7 +153,10 @@ export class Disk {
       this.#unsynced.add(parent);
     }
     const real = fs.lstatSync(path).isDirectory() ? fs.realpathSync.native(path) : "";
-    if (dirname(real) !== join(this.#root, parent) || foldPath(basename(real)) !== foldPath(fileNameOf(wanted))) {
+    if (
+      dirname(real) !== join(this.#root, parent) ||
+      foldPath(basename(real)) !== foldPath(fileNameOf(wanted))
+    ) {
       throw new OkfError("invalid-path", `${wanted} is a file or a symbolic link here, not a folder`);
     }
     this.#folders.set(wanted, (name = joinPath(parent, basename(real))));

@@ -23,7 +23,12 @@ export interface Revision {
   readonly page: Page;
   readonly bases: Bases;
   /** Absent for a move alone. */
-  readonly edit?: { readonly file: Incoming; readonly base: Base; readonly reverts?: true; readonly differs: boolean };
+  readonly edit?: {
+    readonly file: Incoming;
+    readonly base: Base;
+    readonly reverts?: true;
+    readonly differs: boolean;
+  };
   readonly move?: { readonly from: string; readonly to: string };
   readonly undelete: boolean;
   /** The base is a conflict's tip, which is to become the page's text. */
@@ -44,15 +49,22 @@ export class Interpreter {
   constructor(pass: Pass, sightings: readonly Sighting[]) {
     this.#pass = pass;
     this.#stamps = new Map(sightings.map(({ path, id }) => [path, id]));
-    this.#first = pass.manifest.backlog.cursor === undefined || ![...pass.manifest.entries.values()].some(({ page }) => page);
+    this.#first =
+      pass.manifest.backlog.cursor === undefined ||
+      ![...pass.manifest.entries.values()].some(({ page }) => page);
   }
 
   /** For a file that was `origin`. Without `file`, its bytes are the same. */
   async ofKnown(origin: Entry, page: Page, path: string, file?: Incoming, chosen?: Entry): Promise<Intent> {
     const { manifest, replica } = this.#pass;
     const bases = await readBases(manifest, { ...(chosen ?? origin), page: page.id });
-    const fault = file?.fault && !page.attachment && (file.attachment ?? bases.shown.at(-1)?.frame) && file.fault;
-    if (fault) return { kind: "refuse", remark: { ...fault, message: `${fault.message} Until then, the page stays as it was.` } };
+    const fault =
+      file?.fault && !page.attachment && (file.attachment ?? bases.shown.at(-1)?.frame) && file.fault;
+    if (fault)
+      return {
+        kind: "refuse",
+        remark: { ...fault, message: `${fault.message} Until then, the page stays as it was.` },
+      };
     const [from, to] = [claimOf(origin.path, page.id), claimOf(path, page.id)];
     const move = from === to || origin.copy ? undefined : { from, to };
     const stamped = file && !origin.copy ? await stampedBase(replica.pages, page, bases, file) : undefined;
@@ -99,7 +111,10 @@ export class Interpreter {
     }
     const outranked = file.path !== page.path && this.#stamps.get(page.path) === page.id;
     if (outranked || !this.#take(page.id)) return undefined;
-    return { ...(await this.#revision(page, bases, file, base)), move: from === to ? undefined : { from, to } };
+    return {
+      ...(await this.#revision(page, bases, file, base)),
+      move: from === to ? undefined : { from, to },
+    };
   }
 
   async #revision(page: Page, bases: Bases, file?: Incoming, stamped?: Base): Promise<Revision> {
@@ -126,7 +141,10 @@ export class Interpreter {
 }
 
 /** Returns the page, and what the file's author has before them if that has changed. */
-export async function carryOut(draft: Draft, intent: Creation | Revision): Promise<{ id: PageId; base?: Base }> {
+export async function carryOut(
+  draft: Draft,
+  intent: Creation | Revision,
+): Promise<{ id: PageId; base?: Base }> {
   const current = async (id: PageId) => {
     const page = await draft.get(id);
     return { id, base: page && baseOf(page, page.claim) };

@@ -94,7 +94,8 @@ export class Emitter {
     const lacksOnlyStamp = entry && !gone && !current && keepStamps && this.#lacksOnlyStamp(file, entry);
     if (entry && !gone && (current || lacksOnlyStamp)) {
       const next = { ...entry, caption: captionFor(file), unstamped: current ? undefined : (true as const) };
-      if (next.unstamped !== entry.unstamped || String(next.caption) !== String(entry.caption)) manifest.put(next);
+      if (next.unstamped !== entry.unstamped || String(next.caption) !== String(entry.caption))
+        manifest.put(next);
       // A copy's tip, or a plain note's tips, can change under the same text.
       if (current) await this.#shown(file);
       return true;
@@ -112,11 +113,20 @@ export class Emitter {
   }
 
   async #install({ file, name, digest, old }: Write, staged: Staged): Promise<boolean> {
-    const written = old ? await this.#disk.replace(old, staged) : (this.#disk.create(name, staged) ?? (await this.#equal(name, digest)));
+    const written = old
+      ? await this.#disk.replace(old, staged)
+      : (this.#disk.create(name, staged) ?? (await this.#equal(name, digest)));
     this.report[written ? "written" : "pending"].push(file.path);
     if (!written) return false;
     const { path, page, conflict } = file;
-    this.#pass.manifest.put({ ...written, path, page: page?.id, copy: conflict && true, digest, caption: captionFor(file) });
+    this.#pass.manifest.put({
+      ...written,
+      path,
+      page: page?.id,
+      copy: conflict && true,
+      digest,
+      caption: captionFor(file),
+    });
     await this.#shown(file);
     return true;
   }
@@ -135,10 +145,14 @@ export class Emitter {
     const subject = { path, page: page.id, copy: conflict && (true as const) };
     const base = baseOf(conflict ? { ...page, tips: [conflict.tip] } : page, page.claim);
     const bases = await readBases(this.#pass.manifest, subject);
-    if (JSON.stringify(bases.shown.at(-1)) !== JSON.stringify(base)) writeBases(this.#pass.manifest, subject, afterWriting(bases, base));
+    if (JSON.stringify(bases.shown.at(-1)) !== JSON.stringify(base))
+      writeBases(this.#pass.manifest, subject, afterWriting(bases, base));
   }
 
-  async #attempt({ path, page }: Pick<Entry, "path" | "page">, action: () => Promise<boolean | undefined>): Promise<boolean> {
+  async #attempt(
+    { path, page }: Pick<Entry, "path" | "page">,
+    action: () => Promise<boolean | undefined>,
+  ): Promise<boolean> {
     try {
       if (await action()) return true;
     } catch (error) {

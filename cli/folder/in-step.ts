@@ -6,7 +6,10 @@ import { troubles, withProgress } from "./telling.ts";
 import { withFolder } from "./working-folder.ts";
 
 /** Takes in the folder's edits, runs `body`, and writes out what changed. On a bare replica, just runs `body`. */
-export function inStep<T>(context: Context, body: (replica: Replica, home: Home) => T | Promise<T>): Promise<T> {
+export function inStep<T>(
+  context: Context,
+  body: (replica: Replica, home: Home) => T | Promise<T>,
+): Promise<T> {
   const { out } = context;
   return withReplica(context, (replica, home) => {
     if (home.bare) return body(replica, home);

@@ -51,15 +51,25 @@ export class Ingest {
         if (item) items.push(item);
         onProgress?.(++done, sightings.length);
       }
-      for (const [item, outcome] of await changeEach(replica, items, (draft, { intent }) => carryOut(draft, intent))) {
-        if (outcome instanceof OkfError) this.#report.pending.push({ path: item.sighting.path, message: outcome.message });
+      for (const [item, outcome] of await changeEach(replica, items, (draft, { intent }) =>
+        carryOut(draft, intent),
+      )) {
+        if (outcome instanceof OkfError)
+          this.#report.pending.push({ path: item.sighting.path, message: outcome.message });
         else await this.#record(item, outcome, pairing);
       }
       await manifest.save();
     }
     // To move a file over another is as deliberate as to edit it, and passes no guard.
-    await deleteAll(this.#pass, overwritten.filter(({ entry }) => manifest.entries.get(entry.name) !== entry), this.#report);
-    await this.#guard(pairing.missing, missing.filter(({ page }) => !page));
+    await deleteAll(
+      this.#pass,
+      overwritten.filter(({ entry }) => manifest.entries.get(entry.name) !== entry),
+      this.#report,
+    );
+    await this.#guard(
+      pairing.missing,
+      missing.filter(({ page }) => !page),
+    );
     await manifest.save();
   }
 
@@ -74,14 +84,20 @@ export class Ingest {
       const path = entry?.path ?? names.pathOf(found.name);
       if ((!isMarkdown(path) || (entry && found.stats.size === 0)) && this.#defers(found)) continue;
       const comparable = entry ?? (missing.length > 0 || (hasPages && isMarkdown(path)));
-      const sighting: Sighting | undefined = comparable ? await this.#reading(found, () => sight(home.dir, found, path)) : { ...found, path };
+      const sighting: Sighting | undefined = comparable
+        ? await this.#reading(found, () => sight(home.dir, found, path))
+        : { ...found, path };
       if (entry && entry.digest === sighting?.digest) manifest.put({ ...entry, ...this.#marks(found) });
       else if (sighting) sightings.push(sighting);
     }
     return sightings;
   }
 
-  async #interpret(sighting: Sighting, pairing: Pairing, interpreter: Interpreter): Promise<Item | undefined> {
+  async #interpret(
+    sighting: Sighting,
+    pairing: Pairing,
+    interpreter: Interpreter,
+  ): Promise<Item | undefined> {
     const { home, manifest, replica } = this.#pass;
     const { name, path } = sighting;
     const origin = pairing.origins.get(sighting);
@@ -106,17 +122,35 @@ export class Ingest {
     return { sighting, intent, digest };
   }
 
-  async #record({ sighting, intent, digest }: Item, { id, base }: Awaited<ReturnType<typeof carryOut>>, pairing: Pairing) {
+  async #record(
+    { sighting, intent, digest }: Item,
+    { id, base }: Awaited<ReturnType<typeof carryOut>>,
+    pairing: Pairing,
+  ) {
     const { manifest } = this.#pass;
     const { name, path } = sighting;
     const [origin, chosen] = [pairing.origins.get(sighting), pairing.chosen.get(sighting)];
     for (const entry of [origin, chosen]) if (entry && entry.name !== name) manifest.delete(entry);
-    const entry = { name, path, page: id, copy: origin?.copy, digest, caption: origin?.caption, ...this.#marks(sighting) };
+    const entry = {
+      name,
+      path,
+      page: id,
+      copy: origin?.copy,
+      digest,
+      caption: origin?.caption,
+      ...this.#marks(sighting),
+    };
     manifest.put(entry);
     if (manifest.backlog.cursor !== undefined) manifest.backlog.pages.add(id);
     const file = intent.kind === "create" ? intent.file : intent.edit?.file;
-    const shown: Base | undefined = base ?? (intent.kind === "revise" && intent.move ? movedBase(intent) : undefined);
-    if (shown) writeBases(manifest, entry, afterIngesting(await readBases(manifest, entry), shown, file && revOf(file, id)));
+    const shown: Base | undefined =
+      base ?? (intent.kind === "revise" && intent.move ? movedBase(intent) : undefined);
+    if (shown)
+      writeBases(
+        manifest,
+        entry,
+        afterIngesting(await readBases(manifest, entry), shown, file && revOf(file, id)),
+      );
     this.#tell(path, intent, origin);
   }
 
@@ -142,7 +176,11 @@ export class Ingest {
     if (allowed === "later") return void deferred.push(...[...missing, ...generated].map(({ name }) => name));
     const deletions = await deletionsOf(this.#pass, missing);
     const remaining = manifest.entries.size - deletions.length - generated.length;
-    if (deletions.length > 0 && allowed !== "all" && (deletions.length > allowed || deletions.length >= remaining)) {
+    if (
+      deletions.length > 0 &&
+      allowed !== "all" &&
+      (deletions.length > allowed || deletions.length >= remaining)
+    ) {
       for (const { entry } of deletions) waiting.push(entry.name);
       return;
     }
@@ -158,7 +196,8 @@ export class Ingest {
   }
 
   #marks({ stats }: Found): Pick<Entry, "signature" | "inode"> {
-    const settled = Math.abs(this.#began - stats.ctimeMs) > (stats.ctimeMs % 1000 === 0 ? COARSE_TICK_MS : TICK_MS);
+    const settled =
+      Math.abs(this.#began - stats.ctimeMs) > (stats.ctimeMs % 1000 === 0 ? COARSE_TICK_MS : TICK_MS);
     return { signature: settled ? signatureOf(stats) : undefined, inode: inodeOf(stats) };
   }
 
@@ -175,7 +214,8 @@ export class Ingest {
   }
 }
 
-const STAYS_DELETED = "Its page was deleted, and this is the file as it was then. Use `okfhub undelete` to bring it back.";
+const STAYS_DELETED =
+  "Its page was deleted, and this is the file as it was then. Use `okfhub undelete` to bring it back.";
 
 function movedBase({ bases, move }: Revision): Base | undefined {
   const last = bases.shown.at(-1);

@@ -10,7 +10,10 @@ const locks = new Map<string, { environment: ReturnType<typeof openEnvironment>;
  */
 export function locked<T>(home: Home, body: () => Promise<T>): Promise<T> {
   // To open it again while this process holds it would wait for ever.
-  const lock = locks.get(home.state) ?? { environment: openEnvironment(join(home.state, "lock"), { noSync: true }), queue: Promise.resolve() };
+  const lock = locks.get(home.state) ?? {
+    environment: openEnvironment(join(home.state, "lock"), { noSync: true }),
+    queue: Promise.resolve(),
+  };
   locks.set(home.state, lock);
   const done = lock.queue.then(async () => {
     const [outcome] = await lock.environment.transaction(() => Promise.allSettled([body()]));

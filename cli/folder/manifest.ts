@@ -34,7 +34,8 @@ interface Backlog {
   readonly folders: Set<string>;
 }
 
-export const signatureOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string => `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+export const signatureOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string =>
+  `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
 
 /** A deleted file's number is soon used again, so its birth time counts too. */
 export const inodeOf = ({ ino, birthtimeMs }: Stats): string => `${ino} ${birthtimeMs}`;
@@ -140,7 +141,11 @@ export class Manifest {
   }
 
   #index(before: Entry | undefined, after: Entry | undefined): void {
-    if (before?.page) this.#byPage?.set(before.page, this.entriesOf(before.page).filter((entry) => entry !== before));
+    if (before?.page)
+      this.#byPage?.set(
+        before.page,
+        this.entriesOf(before.page).filter((entry) => entry !== before),
+      );
     if (after?.page) this.#byPage?.set(after.page, [...this.entriesOf(after.page), after]);
   }
 }

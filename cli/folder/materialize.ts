@@ -18,15 +18,19 @@ export async function materialize(pass: Pass, options: MaterializeOptions): Prom
   const { manifest, replica } = pass;
   const { backlog } = manifest;
   const emitter = new Emitter(pass, options);
-  const { cursor, pages: changed } = await replica.pages.changesSince(options.restore ? undefined : backlog.cursor);
+  const { cursor, pages: changed } = await replica.pages.changesSince(
+    options.restore ? undefined : backlog.cursor,
+  );
   const due = new Set([...(changed ?? []), ...backlog.pages]);
-  for (const { page, unstamped } of options.keepStamps ? [] : manifest.entries.values()) if (page && unstamped) due.add(page);
+  for (const { page, unstamped } of options.keepStamps ? [] : manifest.entries.values())
+    if (page && unstamped) due.add(page);
   // A page that never got a file has no entry to say which index listed it.
   const everyIndex = !changed || changed.some((id) => backlog.pages.has(id) && !manifest.fileOf(id));
 
   const reshaped = everyIndex || backlog.folders.size > 0 || due.size > MANY || (await anyMoved(pass, due));
   let layout = reshaped ? layoutOf(await replica.pages.list()) : undefined;
-  for (const { id, path } of layout?.files ?? []) if (!changed || manifest.fileOf(id)?.path !== path) due.add(id);
+  for (const { id, path } of layout?.files ?? [])
+    if (!changed || manifest.fileOf(id)?.path !== path) due.add(id);
   if (layout) for (const id of await removeObsolete(pass, emitter, layout, due)) due.delete(id);
   await writePages(pass, emitter, [...due], layout);
 
@@ -51,7 +55,12 @@ async function anyMoved({ manifest, replica }: Pass, ids: ReadonlySet<PageId>): 
 }
 
 /** Comes before any write, since a name may pass from one page to another. Returns the pages that must wait. */
-async function removeObsolete({ manifest }: Pass, emitter: Emitter, layout: Layout, due: Set<PageId>): Promise<PageId[]> {
+async function removeObsolete(
+  { manifest }: Pass,
+  emitter: Emitter,
+  layout: Layout,
+  due: Set<PageId>,
+): Promise<PageId[]> {
   const paths = new Map(layout.files.map(({ id, path }) => [id, path]));
   const waiting: PageId[] = [];
   for (const entry of [...manifest.entries.values()]) {
@@ -68,7 +77,12 @@ async function removeObsolete({ manifest }: Pass, emitter: Emitter, layout: Layo
   return waiting;
 }
 
-async function writePages(pass: Pass, emitter: Emitter, ids: readonly PageId[], layout: Layout | undefined): Promise<void> {
+async function writePages(
+  pass: Pass,
+  emitter: Emitter,
+  ids: readonly PageId[],
+  layout: Layout | undefined,
+): Promise<void> {
   const { manifest, replica, onProgress } = pass;
   const placed = layout && new Map(layout.files.map(({ id, path }) => [id, path]));
   let done = 0;
@@ -82,7 +96,8 @@ async function writePages(pass: Pass, emitter: Emitter, ids: readonly PageId[], 
       const files = await filesOf(replica, page, path);
       const entries = manifest.entriesOf(page.id);
       if (!manifest.fileOf(page.id)) manifest.backlog.folders.add(folderOf(files[0]?.path ?? ""));
-      for (const entry of entries) if (!files.some((file) => file.path === entry.path)) await emitter.remove(entry, false);
+      for (const entry of entries)
+        if (!files.some((file) => file.path === entry.path)) await emitter.remove(entry, false);
       for (const file of files) writes.push([file, entries.find((entry) => entry.path === file.path)]);
     }
     await emitter.write(writes);
@@ -94,9 +109,12 @@ async function writePages(pass: Pass, emitter: Emitter, ids: readonly PageId[], 
 async function writeIndexes(pass: Pass, emitter: Emitter, layout: Layout, all: boolean): Promise<void> {
   const { manifest } = pass;
   const stale = new Set([""]);
-  for (let folder of manifest.backlog.folders) for (; folder; folder = folderOf(folder)) stale.add(foldPath(folder));
+  for (let folder of manifest.backlog.folders)
+    for (; folder; folder = folderOf(folder)) stale.add(foldPath(folder));
   const indexes = [...layout.indexes].filter(([, { path }]) => all || stale.has(foldPath(path)));
-  const entries = new Map([...manifest.entries.values()].flatMap((entry) => (entry.page ? [] : [[entry.path, entry]])));
+  const entries = new Map(
+    [...manifest.entries.values()].flatMap((entry) => (entry.page ? [] : [[entry.path, entry]])),
+  );
   for (const batch of batchesOf(indexes)) {
     const writes: [BundleFile, Entry | undefined][] = [];
     for (const [path, folder] of batch) {
@@ -107,11 +125,15 @@ async function writeIndexes(pass: Pass, emitter: Emitter, layout: Layout, all: b
   }
   const { pending, failed } = emitter.report;
   manifest.backlog.folders.clear();
-  for (const path of [...pending, ...failed.map(({ path }) => path)]) if (layout.indexes.has(path)) manifest.backlog.folders.add(folderOf(path));
+  for (const path of [...pending, ...failed.map(({ path }) => path)])
+    if (layout.indexes.has(path)) manifest.backlog.folders.add(folderOf(path));
 }
 
 /** From the manifest, so that one changed title costs no reading of its neighbours. */
-async function captionsIn({ manifest, replica }: Pass, { files }: Contents): Promise<Map<PageId, Caption | undefined>> {
+async function captionsIn(
+  { manifest, replica }: Pass,
+  { files }: Contents,
+): Promise<Map<PageId, Caption | undefined>> {
   const known = (id: PageId) => (manifest.backlog.pages.has(id) ? undefined : manifest.fileOf(id)?.caption);
   const captions = new Map(files.map(({ id }) => [id, known(id)]));
   const lacking = files.flatMap(({ id }) => (captions.get(id) ? [] : id));

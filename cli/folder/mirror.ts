@@ -7,11 +7,16 @@ import type { Manifest } from "./manifest.ts";
 import type { Found } from "./walk.ts";
 
 /** A file that cannot be read counts as changed. */
-export async function changedAmong({ dir }: Home, manifest: Manifest, touched: readonly Found[]): Promise<string[]> {
+export async function changedAmong(
+  { dir }: Home,
+  manifest: Manifest,
+  touched: readonly Found[],
+): Promise<string[]> {
   const changed: string[] = [];
   for (const { name, stats } of touched) {
     const known = manifest.entries.get(name)?.digest;
-    if (!known || known !== (await digestOfFile(join(dir, name), stats).catch(() => undefined))) changed.push(name);
+    if (!known || known !== (await digestOfFile(join(dir, name), stats).catch(() => undefined)))
+      changed.push(name);
   }
   return changed;
 }

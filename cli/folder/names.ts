@@ -8,9 +8,11 @@ const REFUSED_BY_WINDOWS =
   // eslint-disable-next-line no-control-regex -- Windows refuses these
   /[\0-\x1f<>:"\\|?*]|[. ]$|^(?=(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$))./giu;
 
-const percent = (character: string) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+const percent = (character: string) =>
+  `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 const escaped = (part: string) => part.replaceAll("%", "%25").replace(REFUSED_BY_WINDOWS, percent);
-const needsEscape = (part: string): boolean => part.search(REFUSED_BY_WINDOWS) >= 0 || unescaped(part) !== part;
+const needsEscape = (part: string): boolean =>
+  part.search(REFUSED_BY_WINDOWS) >= 0 || unescaped(part) !== part;
 
 /** Only what `escaped` could have made is read as escaped, so `100%.md` and `a%20b.md` stay as they are. */
 function unescaped(name: string): string {

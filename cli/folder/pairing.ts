@@ -24,7 +24,11 @@ export interface Pairing {
 }
 
 /** The surest evidence goes first: a stamp, then the same bytes, the same name, and the same inode. */
-export function pair(manifest: Manifest, sightings: readonly Sighting[], vanished: readonly Entry[]): Pairing {
+export function pair(
+  manifest: Manifest,
+  sightings: readonly Sighting[],
+  vanished: readonly Entry[],
+): Pairing {
   const [origins, chosen] = [new Map<Sighting, Entry>(), new Map<Sighting, Entry>()];
   const own = ({ name }: Sighting) => manifest.entries.get(name);
   const replaced = sightings.flatMap((file) => own(file) ?? []);

@@ -16,5 +16,10 @@ export async function sight(root: string, found: Found, path: string): Promise<S
   }
   const bytes = readFileSync(file);
   const text = bytes.includes("_id:") ? textIn(bytes) : undefined;
-  return { ...found, path, digest: digestOf(bytes), id: text === undefined ? undefined : parseFile(text).stamp?.id };
+  return {
+    ...found,
+    path,
+    digest: digestOf(bytes),
+    id: text === undefined ? undefined : parseFile(text).stamp?.id,
+  };
 }

@@ -21,7 +21,9 @@ export function survey(root: string, manifest: Manifest, names?: readonly string
   const starts = new Set(names ?? [""]);
   const outermost = [...starts].filter((name) => !name || !isUnder(folderOf(name), starts));
   const { files, skipped, failed } = walk(root, outermost, rules);
-  const touched = files.filter(({ name, stats }) => manifest.entries.get(name)?.signature !== signatureOf(stats));
+  const touched = files.filter(
+    ({ name, stats }) => manifest.entries.get(name)?.signature !== signatureOf(stats),
+  );
 
   const present = new Set(files.map(({ name }) => name));
   // What is merely out of sight has not been deleted.

@@ -7,17 +7,33 @@ import type { FileChange, IngestReport, MaterializeReport } from "./reports.ts";
 /** `--json` has them all. */
 const LISTED = 12;
 
-export const spellRemark = ({ path, line, message }: Remark): string => `${path}${line ? `:${line}` : ""}: ${message}`;
+export const spellRemark = ({ path, line, message }: Remark): string =>
+  `${path}${line ? `:${line}` : ""}: ${message}`;
 
 export const abridged = <T extends Line>(lines: readonly T[], indent = ""): (T | string)[] =>
-  lines.length > LISTED + 1 ? [...lines.slice(0, LISTED), `${indent}and ${lines.length - LISTED} more, which --json lists`] : [...lines];
+  lines.length > LISTED + 1
+    ? [...lines.slice(0, LISTED), `${indent}and ${lines.length - LISTED} more, which --json lists`]
+    : [...lines];
 
 /** Nothing if there are no items. */
 export const section = (heading: string, items: readonly string[]): Line[] =>
-  items.length > 0 ? [styled("bold", heading), ...abridged(items.map((item) => `  ${item}`), "  ")] : [];
+  items.length > 0
+    ? [
+        styled("bold", heading),
+        ...abridged(
+          items.map((item) => `  ${item}`),
+          "  ",
+        ),
+      ]
+    : [];
 
 export const changeLines = (changes: readonly FileChange[]): Line[] =>
-  abridged(changes.map(({ kind, path, from }) => [styled("cyan", kind.padEnd(9)), from ? `${from} -> ${path}` : path]));
+  abridged(
+    changes.map(({ kind, path, from }) => [
+      styled("cyan", kind.padEnd(9)),
+      from ? `${from} -> ${path}` : path,
+    ]),
+  );
 
 /** What the user should know, whatever the command was. */
 export function troubles(ingested?: IngestReport, written?: MaterializeReport): string[] {
@@ -28,13 +44,23 @@ export function troubles(ingested?: IngestReport, written?: MaterializeReport): 
   return [
     ...abridged([...pending, ...(written?.failed ?? [])].map(spellRemark)),
     ...abridged(warnings.map(spellRemark)),
-    ...abridged(stale.map((path) => `${path}: It has changes that are not ingested, so it was left as it is.`)),
-    ...(waiting.length > 0 ? [`${missing} missing. Delete from the vault with \`okfhub ingest --yes\`, or restore with \`okfhub materialize\`.`] : []),
+    ...abridged(
+      stale.map((path) => `${path}: It has changes that are not ingested, so it was left as it is.`),
+    ),
+    ...(waiting.length > 0
+      ? [
+          `${missing} missing. Delete from the vault with \`okfhub ingest --yes\`, or restore with \`okfhub materialize\`.`,
+        ]
+      : []),
   ];
 }
 
 /** Runs one pass under a progress bar. */
-export async function withProgress<T>(out: Output, label: string, pass: (update: (done: number, total: number) => void) => Promise<T>): Promise<T> {
+export async function withProgress<T>(
+  out: Output,
+  label: string,
+  pass: (update: (done: number, total: number) => void) => Promise<T>,
+): Promise<T> {
   const progress = out.progress(label);
   try {
     return await pass((done, total) => progress.update(done, total));

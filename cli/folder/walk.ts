@@ -22,10 +22,12 @@ export interface Listing {
 /** The rules of a folder on disk, which also keep out other vaults and this user's keys. */
 export class FolderRules extends IgnoreRules {
   readonly #root: string;
-  readonly #config = ifPresent(() => realpathSync(configDir()));
+  readonly #config = ifPresent(() => realpathSync.native(configDir()));
 
   constructor(root: string) {
-    super((name) => ifPresent(() => (lstatSync(join(root, name)).isFile() ? readFileSync(join(root, name), "utf8") : "")));
+    super((name) =>
+      ifPresent(() => (lstatSync(join(root, name)).isFile() ? readFileSync(join(root, name), "utf8") : "")),
+    );
     this.#root = root;
   }
 
@@ -50,16 +52,19 @@ export function walk(root: string, starts: Iterable<string> = [""], rules = new 
       else if (depth >= MAX_PATH_DEPTH) listing.failed.push({ path: `${name}/`, message: TOO_DEEP });
       else {
         const prefix = name && `${name}/`;
-        for (const child of readdirSync(`${root}/${name}`)) if (child !== STATE_DIR) visit(prefix + child, depth + 1);
+        for (const child of readdirSync(`${root}/${name}`))
+          if (child !== STATE_DIR) visit(prefix + child, depth + 1);
       }
     } catch (error) {
       if (!name || !isSystemError(error)) throw error;
       if (!isSystemError(error, "ENOENT")) listing.failed.push(unreadable(name, error));
-      else if (name.includes("\uFFFD")) listing.failed.push({ path: name, message: "Its name is not UTF-8. Rename it." });
+      else if (name.includes("\uFFFD"))
+        listing.failed.push({ path: name, message: "Its name is not UTF-8. Rename it." });
     }
   };
   for (const name of starts) {
-    if (!name || (isReally(root, name) && !rules.outside(name))) visit(name, name ? name.split("/").length : 0);
+    if (!name || (isReally(root, name) && !rules.outside(name)))
+      visit(name, name ? name.split("/").length : 0);
   }
   return listing;
 }

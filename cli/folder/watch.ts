@@ -19,7 +19,11 @@ export interface WatchOptions {
 }
 
 /** Keeps a working folder and its replica in step, both ways. Resolves once they are so for the first time. */
-export async function watchFolder(replica: Replica, home: Home, options: WatchOptions = {}): Promise<{ close(): Promise<void> }> {
+export async function watchFolder(
+  replica: Replica,
+  home: Home,
+  options: WatchOptions = {},
+): Promise<{ close(): Promise<void> }> {
   const folder = new WorkingFolder(replica, home);
   const rhythm = new Rhythm(folder, replica.ports.clock, (report) => options.onReport?.(report));
   let files: Promise<FSWatcher>;
@@ -30,7 +34,10 @@ export async function watchFolder(replica: Replica, home: Home, options: WatchOp
       void files.then(() => rhythm.touched("", true));
     });
     // What cannot be read, the passes report.
-    watcher.on("error", (error) => isSystemError(error, "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG") || rhythm.failed(error));
+    watcher.on(
+      "error",
+      (error) => isSystemError(error, "EACCES", "EPERM", "ELOOP", "ENAMETOOLONG") || rhythm.failed(error),
+    );
     await new Promise<void>((ready) => watcher.once("ready", ready));
     return watcher;
   };
@@ -61,10 +68,12 @@ function watchFiles(root: string, listener: (name: string, structural: boolean) 
   const nameOf = (path: string) => relative(root, path).replaceAll(sep, "/");
   const ignored = (path: string, stats?: { isDirectory(): boolean }) => {
     const name = nameOf(path);
-    if (IGNORE_FILES.includes(fileNameOf(name))) return rules.outside(folderOf(name), true) !== undefined && folderOf(name) !== "";
+    if (IGNORE_FILES.includes(fileNameOf(name)))
+      return rules.outside(folderOf(name), true) !== undefined && folderOf(name) !== "";
     return name !== "" && stats !== undefined && rules.outside(name, stats.isDirectory()) !== undefined;
   };
-  return watch(root, { ignored, ignoreInitial: true, followSymlinks: false, atomic: false }).on("all", (event, path) =>
-    listener(nameOf(path), event !== "change"),
+  return watch(root, { ignored, ignoreInitial: true, followSymlinks: false, atomic: false }).on(
+    "all",
+    (event, path) => listener(nameOf(path), event !== "change"),
   );
 }

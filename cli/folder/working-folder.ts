@@ -30,7 +30,14 @@ export class WorkingFolder {
       const began = Date.now();
       const found = survey(pass.home.dir, pass.manifest, pass.replica.vault ? options.names : []);
       const { touched, missing, skipped, failed } = found;
-      const report = { changes: [], waiting: [], pending: [...failed], warnings: [], skipped: [...skipped], deferred: [] };
+      const report = {
+        changes: [],
+        waiting: [],
+        pending: [...failed],
+        warnings: [],
+        skipped: [...skipped],
+        deferred: [],
+      };
       if (touched.length + missing.length === 0) return report;
       const { Ingest } = await import("./ingest.ts");
       await new Ingest(pass, options, report, began).run(found);
@@ -51,13 +58,18 @@ export class WorkingFolder {
   async differences(): Promise<{ changed: string[]; missing: string[] }> {
     const manifest = await this.#load();
     const { touched, missing } = survey(this.#home.dir, manifest);
-    const changed = touched.length > 0 ? await (await import("./mirror.ts")).changedAmong(this.#home, manifest, touched) : [];
+    const changed =
+      touched.length > 0
+        ? await (await import("./mirror.ts")).changedAmong(this.#home, manifest, touched)
+        : [];
     return { changed, missing: missing.flatMap(({ page, name }) => (page ? name : [])) };
   }
 
   /** Moves every file that holds unknown bytes into `.okfhub/`. Returns where, if there was any. */
   displace(): Promise<string | undefined> {
-    return this.#pass(undefined, async ({ home }) => (await import("./mirror.ts")).displace(home, (await this.differences()).changed));
+    return this.#pass(undefined, async ({ home }) =>
+      (await import("./mirror.ts")).displace(home, (await this.differences()).changed),
+    );
   }
 
   close(): Promise<void> {
@@ -74,7 +86,10 @@ export class WorkingFolder {
     const [replica, home] = [this.#replica, this.#home];
     return locked(home, async () => {
       if (!existsSync(join(home.state, "manifest"))) {
-        throw new OkfError("not-found", `${home.dir} has been moved, emptied or unmounted. No page is deleted for that.`);
+        throw new OkfError(
+          "not-found",
+          `${home.dir} has been moved, emptied or unmounted. No page is deleted for that.`,
+        );
       }
       try {
         await replica.refresh();
@@ -90,12 +105,17 @@ export class WorkingFolder {
 
 async function isCurrent({ manifest, replica }: Pass, { keepStamps }: MaterializeOptions): Promise<boolean> {
   const { cursor, pages, folders } = manifest.backlog;
-  if (pages.size + folders.size > 0 || (await replica.pages.changesSince(cursor)).cursor !== cursor) return false;
+  if (pages.size + folders.size > 0 || (await replica.pages.changesSince(cursor)).cursor !== cursor)
+    return false;
   return keepStamps ?? ![...manifest.entries.values()].some(({ unstamped }) => unstamped);
 }
 
 /** Opens the folder for as long as `body` runs. */
-export async function withFolder<T>(replica: Replica, home: Home, body: (folder: WorkingFolder) => Promise<T>): Promise<T> {
+export async function withFolder<T>(
+  replica: Replica,
+  home: Home,
+  body: (folder: WorkingFolder) => Promise<T>,
+): Promise<T> {
   const folder = new WorkingFolder(replica, home);
   try {
     return await body(folder);

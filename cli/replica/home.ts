@@ -69,7 +69,7 @@ export function createHome(dir: string, bare: boolean): Home {
 }
 
 function homeIn(path: string, bare: boolean): Home {
-  const dir = realpathSync(path);
+  const dir = realpathSync.native(path);
   return { dir, state: join(dir, STATE_DIR), bare };
 }
 

@@ -9,8 +9,10 @@ import type { KeyRange, Snapshot, Store, Writes } from "../../core/ports.ts";
 const { open } = createRequire(import.meta.url)("lmdb") as typeof Lmdb;
 
 /** Overlapping would show readers a commit before it is on disk. */
-export const openEnvironment = (dir: string, options: Lmdb.RootDatabaseOptions): Lmdb.RootDatabase<unknown, string> =>
-  open(dir, { noSubdir: false, overlappingSync: false, ...options });
+export const openEnvironment = (
+  dir: string,
+  options: Lmdb.RootDatabaseOptions,
+): Lmdb.RootDatabase<unknown, string> => open(dir, { noSubdir: false, overlappingSync: false, ...options });
 
 /** Sorts after every key that the port allows. */
 const VERSION = "\x7fversion";

@@ -1,7 +1,7 @@
 import { fromUtf8 } from "../bytes.ts";
 import { messageOf, OkfError } from "../errors.ts";
 import { collect } from "../log/blobs.ts";
-import { fileNameOf, joinPath } from "../okf/paths.ts";
+import { fileNameOf, joinPath, tidyPath } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 import type { Draft } from "../vault/draft.ts";
 import { MAX_TEXT_BYTES } from "../vault/ops.ts";
@@ -55,7 +55,7 @@ export async function importFiles(
     warnings: [],
     failed: [...failed],
   };
-  const folder = into.replace(/^\/|\/$/g, "");
+  const folder = tidyPath(into);
   let done = 0;
   for (const batch of batchesOf(holdersFirst(sorted.inside), ({ size }) => size)) {
     const incoming: Incoming[] = [];

@@ -4,7 +4,7 @@ import { type Bytes, concat } from "../bytes.ts";
 import type { PageId } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import { emitFile, parseFile, type Stamp } from "../okf/file.ts";
-import { isMarkdown, withoutConflictSuffix } from "../okf/paths.ts";
+import { byPath, isMarkdown, withoutConflictSuffix } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 import type { Draft } from "../vault/draft.ts";
 import { MAX_TEXT_BYTES } from "../vault/ops.ts";
@@ -104,7 +104,7 @@ export function createFrom(draft: Draft, file: Incoming, id: PageId | undefined)
 
 /** So that of two files that claim one path, the one that held it comes first. */
 export function holdersFirst<File extends { readonly path: string }>(files: readonly File[]): File[] {
-  const sorted = files.toSorted((left, right) => (left.path < right.path ? -1 : 1));
+  const sorted = files.toSorted(byPath);
   const isCopy = ({ path }: File) => withoutConflictSuffix(path) !== path;
   return [...sorted.filter((file) => !isCopy(file)), ...sorted.filter(isCopy)];
 }

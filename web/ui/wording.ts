@@ -1,15 +1,12 @@
+import { counted, grouped } from "../../core/wording.ts";
+
+export { counted, grouped };
+
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-
-/** "3 pages", "1 page". */
-export const counted = (count: number, noun: string): string =>
-  `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-// These avoid `Intl`, whose first use costs more than rendering a page.
-export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
 export function dayOf(time: number): string {
   const date = new Date(time);
