@@ -2,6 +2,8 @@
 import { importFiles, type ImportReport } from "../core/bundle/import.ts";
 import { sourceOf } from "../core/bundle/source.ts";
 import type { Replica } from "../core/replica.ts";
+import type { Checkpoint } from "../core/vault/pages.ts";
+import { replicaAt } from "../core/vault/snapshot.ts";
 import { blobOf } from "./streams.ts";
 
 /** A zip, or files with their paths. */
@@ -22,9 +24,13 @@ export async function importUpload(
   return importFiles(replica, source, { into, onProgress });
 }
 
-/** `missing` names the attachments whose bytes have not reached this browser. */
-export async function exportZip(replica: Replica): Promise<{ zip: Blob; missing: string[] }> {
+/** The vault, or the vault as of `heads`. `missing` names the attachments whose bytes have not reached this browser. */
+export async function exportZip(
+  replica: Replica,
+  heads?: Checkpoint["heads"],
+): Promise<{ zip: Blob; missing: string[] }> {
   const missing: string[] = [];
-  const chunks = (await zips()).exportZip(replica, { onMissing: (path) => missing.push(path) });
+  const version = heads ? await replicaAt(replica, heads) : replica;
+  const chunks = (await zips()).exportZip(version, { onMissing: (path) => missing.push(path) });
   return { zip: await blobOf(chunks, "application/zip"), missing };
 }

@@ -121,7 +121,7 @@
   }
 </script>
 
-<div class="tree" class:target={dropFolder === ""}>
+<div class={["tree", { target: dropFolder === "" }]}>
   {#if tree.error}<p class="notice bad small">{tree.error}</p>{/if}
   {#if total > 0}
     <VirtualList

@@ -44,8 +44,7 @@
   aria-expanded={folder ? open : undefined}
   aria-selected={selected}
   data-row={index}
-  class:active
-  class:target
+  class={{ active, target }}
   style:height="{height}px"
   style:padding-left="{(row.level - 1) * 0.875 + 0.375}rem"
   {onclick}

@@ -27,7 +27,12 @@ function fromFiles(files: Files): Brought {
   };
 }
 
-function pick(options: Partial<HTMLInputElement>, onbring: (brought: Brought) => unknown): void {
+type Receiver = (brought: Brought) => unknown;
+
+function pick(
+  options: { webkitdirectory?: true; accept?: string; multiple?: true },
+  onbring: Receiver,
+): void {
   const input = Object.assign(document.createElement("input"), { type: "file", ...options });
   input.onchange = () =>
     onbring(
@@ -38,9 +43,9 @@ function pick(options: Partial<HTMLInputElement>, onbring: (brought: Brought) =>
   input.click();
 }
 
-export const pickFolder = pick.bind(null, { webkitdirectory: true });
-export const pickZip = pick.bind(null, { accept: ".zip" });
-export const pickFiles = pick.bind(null, { multiple: true });
+export const pickFolder = (onbring: Receiver): void => pick({ webkitdirectory: true }, onbring);
+export const pickZip = (onbring: Receiver): void => pick({ accept: ".zip" }, onbring);
+export const pickFiles = (onbring: Receiver): void => pick({ multiple: true }, onbring);
 
 async function filesUnder(entry: FileSystemEntry): Promise<Files> {
   if (entry.isFile) {

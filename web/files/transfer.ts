@@ -1,4 +1,5 @@
 import type { ImportReport } from "../../core/bundle/import.ts";
+import type { Checkpoint } from "../../core/vault/pages.ts";
 import { openDialog } from "../ui/dialogs.svelte.ts";
 import { download } from "../ui/download.ts";
 import { toast } from "../ui/toasts.svelte.ts";
@@ -28,10 +29,10 @@ export function announceImport(report: ImportReport): void {
   });
 }
 
-export async function exportVault({ api, about }: OpenVault): Promise<void> {
+export async function exportVault({ api, about }: OpenVault, checkpoint?: Checkpoint): Promise<void> {
   toast("Packing the zip…");
-  const { zip, missing } = await api.transfer.exportZip();
-  download(`${about?.name ?? "vault"}.zip`, zip);
+  const { zip, missing } = await api.transfer.exportZip(checkpoint?.heads);
+  download(`${checkpoint?.name ?? about?.name ?? "vault"}.zip`, zip);
   if (missing.length === 0) return;
   toast(
     `The zip lacks ${counted(missing.length, "attachment")} that this device has not received: ${missing.slice(0, 3).join(", ")}.`,

@@ -38,8 +38,8 @@
       <h2 class="caption">{day}</h2>
       <ul class="list">
         {#each changes as { event: { page, by, note }, deed } (by.op)}
-          {@const { path, title } = recent.value.names.get(page) ?? { path: "", title: "" }}
-          {@const history = screenUrl(vault.id, "history", { page })}
+          {const { path, title } = $derived(recent.value.names.get(page) ?? { path: "", title: "" })}
+          {const history = $derived(screenUrl(vault.id, "history", { page }))}
           <li class="row">
             <p class="grow">
               <span class="muted">{vault.nameOf(by.writer)} {deed}</span>

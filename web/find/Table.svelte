@@ -82,7 +82,7 @@
     {#if table.value?.total === 0}
       <Empty icon={SearchX} title="No page matches" />
     {:else if table.value}
-      {@const { total, first, rows } = table.value}
+      {const { total, first, rows } = $derived(table.value)}
       <div class="table">
         {#key JSON.stringify(filters)}
           <VirtualList

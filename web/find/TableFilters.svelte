@@ -29,7 +29,7 @@
     oninput={({ currentTarget }) => setQuery({ query: currentTarget.value })}
   />
   {#each TOGGLES as { label, name, value } (name)}
-    {@const on = router.query(name) === value}
+    {const on = $derived(router.query(name) === value)}
     <button class="chip" aria-pressed={on} onclick={() => setQuery({ [name]: on ? undefined : value })}>
       {label}
     </button>

@@ -18,7 +18,10 @@
 {#snippet chips(facet: "tag" | "type", counts: readonly { name: string; count: number }[])}
   <div class="chips row wrap">
     {#each counts as { name, count } (name)}
-      <a class="chip" class:accent={facet === "type"} href={screenUrl(vault.id, "table", { [facet]: name })}>
+      <a
+        class={["chip", { accent: facet === "type" }]}
+        href={screenUrl(vault.id, "table", { [facet]: name })}
+      >
         {name} <span class="muted">{grouped(count)}</span>
       </a>
     {/each}

@@ -63,7 +63,7 @@
   <canvas
     bind:this={box}
     {@attach paint}
-    class:pointing
+    class={{ pointing }}
     tabindex="0"
     aria-label="The graph. Arrow keys move it, and plus and minus zoom."
     {onkeydown}

@@ -33,4 +33,4 @@ export const sanitise = (html: string): DocumentFragment =>
     ALLOW_DATA_ATTR: false,
     SANITIZE_NAMED_PROPS: true,
     RETURN_DOM_FRAGMENT: true,
-  });
+  }) ?? new DocumentFragment();

@@ -53,7 +53,7 @@
 {:else if page?.attachment}
   <Media path={page.path} attachment={page.attachment} {alt} {width} />
 {:else if page && reference}
-  {@const title = quickTitle(page)}
+  {const title = $derived(quickTitle(page))}
   <span class="embed">
     <a href={linkUrl(vault.id, page.path, reference)}>{title}</a>
     {#if !nested}

@@ -53,7 +53,7 @@
         </a>
       {/if}
       {#if status !== "stable" || values.has("status")}
-        <a class="chip status" class:warn={status !== "stable"} href={table({ status })}>{status}</a>
+        <a class={["chip status", { warn: status !== "stable" }]} href={table({ status })}>{status}</a>
       {/if}
       {#if facts.isStale(page, Date.now())}
         <a class="chip warn" href={table({ stale: "1" })}><Icon of={Clock} size={13} />Stale</a>

@@ -57,7 +57,7 @@
 />
 
 {#if shown}
-  {@const { page, body, anchor } = shown}
+  {const { page, body, anchor } = $derived(shown)}
   <div role="tooltip" {@attach (element) => placeNear(element, anchor)}>
     <h2>{titleOf(page)}</h2>
     <div inert><Markdown path={page.path} {body} title={titleOf(page)} nested /></div>

@@ -30,7 +30,7 @@
 </script>
 
 {#if found.value}
-  {@const { asked, folder, total, entries } = found.value}
+  {const { asked, folder, total, entries } = $derived(found.value)}
   {#if total > 0}
     <Screen title={fileNameOf(folder) || (vault.about?.name ?? "")} summary={counted(total, "item")}>
       {#snippet actions()}
@@ -43,7 +43,7 @@
       {/snippet}
       <ul class="list">
         {#each entries as { kind, path, name } (kind + path)}
-          {@const summary = kind === "page" ? summaries.value?.get(path) : undefined}
+          {const summary = $derived(kind === "page" ? summaries.value?.get(path) : undefined)}
           <li>
             <Icon of={ICONS[kind]} />
             <a class="plain truncate" href={pageUrl(vault.id, kind === "folder" ? `${path}/` : path)}>
@@ -72,7 +72,7 @@
       </Empty>
     </Screen>
   {:else}
-    {@const path = asked.endsWith("/") ? `${asked}index.md` : `${asked}.md`}
+    {const path = $derived(asked.endsWith("/") ? `${asked}index.md` : `${asked}.md`)}
     <Screen title={fileNameOf(folder)}>
       <Empty icon={FilePlus} title="This page does not exist yet">
         <p>Nothing is at {path}.</p>

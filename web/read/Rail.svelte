@@ -24,7 +24,7 @@
   <section aria-label="Backlinks">
     <h2 class="caption">Linked from {backlinks.value?.total ? grouped(backlinks.value.total) : ""}</h2>
     {#if backlinks.value}
-      {@const { total, pages } = backlinks.value}
+      {const { total, pages } = $derived(backlinks.value)}
       <ul>
         {#each pages as { id, path, title, context } (id)}
           <li class="small">

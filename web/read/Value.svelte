@@ -26,7 +26,7 @@
 </script>
 
 {#if isList(value)}
-  <ul class:inline={value.every((item) => typeof item !== "object")}>
+  <ul class={{ inline: value.every((item) => typeof item !== "object") }}>
     {#each value.slice(0, MOST_ITEMS) as item, index (index)}<li>
         <Self value={item} {key} {from} />
       </li>{/each}

@@ -21,7 +21,7 @@
 
 <svelte:head><title>{title}</title></svelte:head>
 
-<div class="screen" class:wide>
+<div class={["screen", { wide }]}>
   <header class="row wrap">
     <div class="heading">
       <h1>{title}</h1>

@@ -65,7 +65,7 @@
     </label>
   </section>
   {#if vault.me}
-    {@const me = vault.me}
+    {const me = $derived(vault.me)}
     <section class="stack">
       <h2>You</h2>
       <p class="muted">
@@ -90,7 +90,7 @@
         </button>
       {/each}
       {#if recoveryKey.value}
-        {@const props = { recoveryKey: recoveryKey.value }}
+        {const props = $derived({ recoveryKey: recoveryKey.value })}
         <button class="button" onclick={() => openDialog(import("../start/RecoveryKey.svelte"), props)}>
           Show the recovery key
         </button>

@@ -43,7 +43,7 @@
   </div>
 {/if}
 
-<div class:docked>
+<div class={{ docked }}>
   <TopBar phone={phone.current} {onsidebar} {onsearch} />
   <main tabindex="-1">
     {#if route.kind === "page"}

@@ -2,6 +2,9 @@ import type { PageId, VaultId } from "../../core/ids.ts";
 import { stored } from "./stored.svelte.ts";
 
 export const theme = stored<"system" | "light" | "dark">("theme", "system");
+export const isDark = (): boolean =>
+  theme.value === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme.value === "dark";
+
 export const lastVault = stored<VaultId | null>("last-vault", null);
 /** The name last given when making or joining a vault. */
 export const myName = stored("my-name", "");

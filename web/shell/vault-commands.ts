@@ -8,7 +8,7 @@ import { openDialog } from "../ui/dialogs.svelte.ts";
 import type { OpenVault } from "../vault/open-vault.svelte.ts";
 import type { Command } from "./commands.svelte.ts";
 import { PLACES } from "./places.ts";
-import { theme } from "./preferences.ts";
+import { isDark, theme } from "./preferences.ts";
 import { navigate, router } from "./router.svelte.ts";
 import { screenUrl } from "./routes.ts";
 
@@ -33,15 +33,14 @@ export function transferCommands(vault: OpenVault): Command[] {
   ];
 }
 
-function switchTheme() {
-  const dark =
-    theme.value === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme.value === "dark";
-  theme.value = dark ? "light" : "dark";
-}
+const switchTheme = () => (theme.value = isDark() ? "light" : "dark");
 
 /** The commands that hold on every screen of a vault. */
 export function vaultCommands(vault: OpenVault): Command[] {
-  const writing = [{ title: "New page", icon: FilePlus, keys: "n", run: newPageHere }, ...templateCommands(vault)];
+  const writing = [
+    { title: "New page", icon: FilePlus, keys: "n", run: newPageHere },
+    ...templateCommands(vault),
+  ];
   return [
     ...(vault.canWrite ? writing : []),
     ...[...PLACES.daily, ...PLACES.occasional].map(({ screen, title, icon }) => ({

@@ -17,7 +17,7 @@
     <p role="status">Syncing{fraction === undefined ? "…" : ` ${Math.floor(fraction * 100)}%`}</p>
     <p class="muted">Once it is here, it opens at once and works without a connection.</p>
   {:else if status.state !== "synced"}
-    {@const { label, tone } = syncWords(status)}
+    {const { label, tone } = $derived(syncWords(status))}
     <p role="status" class={["notice", tone]}>
       {status.state === "offline"
         ? "Offline. The hub cannot be reached; copying goes on when it is back."

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Checkpoint } from "../../core/vault/pages.ts";
+  import { exportVault } from "../files/transfer.ts";
   import { screenUrl } from "../shell/routes.ts";
-  import { download } from "../ui/download.ts";
   import { attempt } from "../ui/toasts.svelte.ts";
   import { ago, counted } from "../ui/wording.ts";
   import { live } from "../vault/live.svelte.ts";
@@ -20,9 +20,7 @@
 
   async function save() {
     packing = true;
-    await attempt(async () =>
-      download(`${checkpoint.name}.zip`, await vault.api.exportZip(checkpoint.heads)),
-    );
+    await attempt(() => exportVault(vault, checkpoint));
     packing = false;
   }
 </script>
@@ -32,7 +30,7 @@
   {#if checkpoint.note}<p>{checkpoint.note}</p>{/if}
   {#if changed.error}<p class="notice bad" role="alert">{changed.error}</p>{/if}
   {#if changed.value}
-    {@const { total, pages } = changed.value}
+    {const { total, pages } = $derived(changed.value)}
     <div>
       <p class="muted">
         {total === 0

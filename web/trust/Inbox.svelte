@@ -75,8 +75,7 @@
           <div class="row wrap">
             {#each choices as { title, run }, index (title)}
               <button
-                class="button"
-                class:primary={index === 0 && choices.length > 1}
+                class={["button", { primary: index === 0 && choices.length > 1 }]}
                 onclick={() => attempt(run)}
               >
                 {title}

@@ -58,7 +58,9 @@
 </script>
 
 <li class="row">
-  <span class="badge" class:agent={member.kind === "agent"}><Icon of={ICONS[member.kind]} size={18} /></span>
+  <span class={["badge", { agent: member.kind === "agent" }]}>
+    <Icon of={ICONS[member.kind]} size={18} />
+  </span>
   <div class="grow">
     <div class="truncate">
       <strong>{member.name}</strong>{#if member.own}<span class="muted">{" (you)"}</span>{/if}

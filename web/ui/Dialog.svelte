@@ -28,7 +28,7 @@
 </script>
 
 <dialog
-  class:wide
+  class={{ wide }}
   aria-label={title}
   {@attach modal}
   oncancel={(event) => {

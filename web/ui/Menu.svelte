@@ -45,8 +45,7 @@
       <button
         bind:this={buttons[index]}
         role="menuitem"
-        class="row"
-        class:danger={item.danger}
+        class={["row", { danger: item.danger }]}
         onclick={() => {
           const { run } = item;
           close();

@@ -6,10 +6,10 @@
 
 <div class="toasts" aria-live="polite">
   {#each toasts.shown as toast (toast)}
-    <div class="toast row" class:problem={toast.problem} role={toast.problem ? "alert" : undefined}>
+    <div class={["toast row", { problem: toast.problem }]} role={toast.problem ? "alert" : undefined}>
       <span class="grow">{toast.text}</span>
       {#if toast.action}
-        {@const { title, run } = toast.action}
+        {const { title, run } = $derived(toast.action)}
         <button class="button" onclick={() => attempt(run).then(() => toasts.dismiss(toast))}>{title}</button>
       {/if}
       <IconButton icon={X} label="Dismiss" onclick={() => toasts.dismiss(toast)} />
