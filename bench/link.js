@@ -47,6 +47,7 @@ export async function startLink(origin, { megabits = Infinity, roundTrip = 0 } =
   const cut = () => sockets.forEach((socket) => socket.destroy());
   return Object.assign(link, {
     origin: `http://127.0.0.1:${server.address().port}`,
+    reroute: (url) => url.replace(/^\w+:\/\/[^/]+/, link.origin),
     cut,
     close: () => (cut(), server.close()),
   });

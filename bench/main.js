@@ -2,7 +2,9 @@ import { statSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { generateCorpus, readCorpus } from "./corpus.js";
+import { generateCorpus, readCorpus, tenfold } from "./corpus.js";
+import { FOLDER } from "./costs/folder.js";
+import { VAULT } from "./costs/vault.js";
 import { CLONING } from "./rows/cloning.js";
 import { EDITING } from "./rows/editing.js";
 import { IMPORTING } from "./rows/importing.js";
@@ -11,7 +13,8 @@ import { SEARCHING } from "./rows/searching.js";
 import { Stage } from "./stage.js";
 
 const PEER_ROWS = { ...OPENING, ...CLONING, ...IMPORTING, ...EDITING, ...SEARCHING };
-const ROWS = { ...PEER_ROWS };
+const COST_ROWS = { ...VAULT, ...FOLDER };
+const ROWS = { ...PEER_ROWS, ...COST_ROWS };
 
 function count(text) {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");

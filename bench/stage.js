@@ -19,6 +19,8 @@ export const OURS = "okfhub";
 export class Stage {
   #cleanUps = [];
   #config;
+  /** For the environment of the programs that it starts. */
+  variables = {};
 
   /** `files`: the corpus. */
   constructor(files, sample = sampleOf(files)) {
@@ -52,7 +54,7 @@ export class Stage {
   }
 
   get env() {
-    return { ...process.env, OKFHUB_CONFIG_DIR: (this.#config ??= this.folder()) };
+    return { ...process.env, ...this.variables, OKFHUB_CONFIG_DIR: (this.#config ??= this.folder()) };
   }
 
   async run(program, args, env = {}) {
@@ -70,12 +72,11 @@ export class Stage {
     let errors = "";
     child.stderr.on("data", (text) => (errors += text));
     const ended = once(child, "exit");
-    const stop = () => (child.kill("SIGINT"), ended);
-    this.defer(stop);
+    this.defer(() => (child.kill("SIGINT"), ended));
     for await (const line of createInterface(child.stdout)) {
       if (JSON.parse(line).event !== "ready") continue;
       setImmediate(() => child.stdout.resume());
-      return { ...JSON.parse(line), stop };
+      return { ...JSON.parse(line), child };
     }
     throw new Error(`${args.join(" ")} ended early:\n${errors}`);
   }
@@ -83,12 +84,12 @@ export class Stage {
   /** `okfhub up` on a folder, which is empty unless `filled`. */
   async hub(cli = CLI, filled = true) {
     const dir = filled ? this.corpus() : this.folder();
-    const { url, stop } = await this.start(cli, "--json", "up", dir, "--port", "0");
+    const { url } = await this.start(cli, "--json", "up", dir, "--port", "0");
     const invite = async () => (await this.okfhub("-C", dir, "invite", "--role", "writer")).invite;
     return {
       dir,
       origin: new URL(url).origin,
-      stop,
+
       invite,
       pages: (await this.okfhub("-C", dir, "status")).pages,
     };
@@ -104,7 +105,7 @@ export class Stage {
     if (!shape) return server;
     const link = await startLink(server.origin, shape);
     this.defer(link.close);
-    const invite = async () => (await server.invite()).replace(/^\w+:\/\/[^/]+/, link.origin);
+    const invite = async () => link.reroute(await server.invite());
     return { ...server, origin: link.origin, link, invite };
   }
 
@@ -149,10 +150,7 @@ export class Stage {
       corpus: filled && this.corpus(),
       compress: Boolean(compress),
     };
-    const { url, stop } = await this.start(
-      join(import.meta.dirname, "peer-server.js"),
-      JSON.stringify(settings),
-    );
-    return { origin: url, stop, invite: async () => "", pages: this.files.length };
+    const { url } = await this.start(join(import.meta.dirname, "peer-server.js"), JSON.stringify(settings));
+    return { origin: url, invite: async () => "", pages: this.files.length };
   }
 }
