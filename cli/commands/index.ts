@@ -40,6 +40,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   reid: ["Give a copied replica a key of its own, and rescue its changes", () => import("./reid.ts")],
 
   // People and agents
+  mcp: ["Serve the vault to an AI agent, which writes under its own name", () => import("./mcp.ts")],
 
   // Upkeep
 };

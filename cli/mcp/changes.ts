@@ -6,12 +6,12 @@ import { placeOf } from "../../core/log/order.ts";
 import { instantOf } from "../../core/okf/facts.ts";
 import { emitFile } from "../../core/okf/file.ts";
 import { vaultName } from "../../core/people/found.ts";
-import { findMember, listPeople } from "../../core/people/members.ts";
+import { findMember } from "../../core/people/members.ts";
 import { unifiedDiff } from "../../core/text/words.ts";
 import type { Flag } from "../../core/vault/flags.ts";
 import type { PageEvent } from "../../core/vault/history.ts";
 import { deedsOf, type Sitting, sittingsOf } from "../../core/vault/sittings.ts";
-import { describeTerms, hoursIn } from "../people/terms.ts";
+import { hoursIn } from "../people/terms.ts";
 import type { Desk } from "./desk.ts";
 import { clip, inline, lines, listing, spelled } from "./reply.ts";
 import { page, paging, tool } from "./tool.ts";
@@ -29,7 +29,10 @@ function sinceFrom(text: string, now: number): number {
   const hours = hoursIn(text);
   const since = hours === undefined ? instantOf(text) : now - hours * 3_600_000;
   if (since !== undefined) return Math.max(0, Math.floor(since));
-  throw new OkfError("invalid", '"since" is a time such as 2026-05-28T14:30:00Z, or an age such as 30m, 12h or 7d.');
+  throw new OkfError(
+    "invalid",
+    '"since" is a time such as 2026-05-28T14:30:00Z, or an age such as 30m, 12h or 7d.',
+  );
 }
 
 export const recent = tool(
@@ -48,24 +51,36 @@ export const recent = tool(
       limit: 200,
     };
     const latest = new Map<string, [PageEvent, ...PageEvent[]]>();
-    for (let events = await pages.recent(query); events.length > 0; ) {
+    for (let events = await pages.recent(query); events.length > 0;) {
       for (const event of events) {
         const known = latest.get(event.page);
         if (!known) latest.set(event.page, [event]);
         else if (placeOf(known[0].by.op).counter === placeOf(event.by.op).counter) known.push(event);
       }
-      events = latest.size > offset + limit ? [] : await pages.recent({ ...query, before: events.at(-1)?.cursor });
+      events =
+        latest.size > offset + limit ? [] : await pages.recent({ ...query, before: events.at(-1)?.cursor });
     }
     const shown = [...latest.values()].slice(offset, offset + limit);
-    const paths = new Map((await pages.getMany(shown.map(([event]) => event.page))).map(({ id, path }) => [id, path]));
-    const items = shown.map((events) => `${spelled(paths.get(events[0].page) ?? "")}: ${account(desk, events)}`);
-    return listing(items, { offset, total: latest.size > offset + limit, none: "Nothing has changed in that time." });
+    const paths = new Map(
+      (await pages.getMany(shown.map(([event]) => event.page))).map(({ id, path }) => [id, path]),
+    );
+    const items = shown.map(
+      (events) => `${spelled(paths.get(events[0].page) ?? "")}: ${account(desk, events)}`,
+    );
+    return listing(items, {
+      offset,
+      total: latest.size > offset + limit,
+      none: "Nothing has changed in that time.",
+    });
   },
 );
 
 async function diffOf({ replica: { pages } }: Desk, { events: [{ page: id, by }], previous }: Sitting) {
   const [before, after] = [previous && (await pages.asOf(id, previous)), await pages.asOf(id, by.op)];
-  return clip(unifiedDiff(before ? emitFile(before) : "", after ? emitFile(after) : "", 1), MAX_DIFF).trimEnd();
+  return clip(
+    unifiedDiff(before ? emitFile(before) : "", after ? emitFile(after) : "", 1),
+    MAX_DIFF,
+  ).trimEnd();
 }
 
 export const history = tool(
@@ -84,7 +99,8 @@ export const history = tool(
 );
 
 function flagLine(desk: Desk, flag: Flag): string {
-  if (flag.kind === "proposal") return `${spelled(flag.proposed.path)}: proposed by ${desk.credit(flag.by)}; a person reviews it`;
+  if (flag.kind === "proposal")
+    return `${spelled(flag.proposed.path)}: proposed by ${desk.credit(flag.by)}; a person reviews it`;
   const resolvable = flag.kind !== "edited-after-delete";
   return `${spelled(flag.page.path)}: ${flag.kind}; see ${resolvable ? "resolve" : "undelete"}`;
 }
@@ -95,14 +111,17 @@ export const status = tool(
   paging(20),
   async (desk, { offset, limit }) => {
     const { replica } = desk;
-    const [{ members }, { pages }, flags] = [await listPeople(replica), await replica.pages.count(), await replica.pages.flags()];
-    const [me, sync] = [members.find(({ own }) => own), desk.syncStatus()];
-    const terms = !me ? `not admitted yet; an admin admits you with: okfhub add-writer ${replica.writer}` : me.removed ? "removed" : describeTerms(me);
+    const [{ pages }, flags, sync] = [
+      await replica.pages.count(),
+      await replica.pages.flags(),
+      desk.syncStatus(),
+    ];
     const items = flags.slice(offset, offset + limit).map((flag) => flagLine(desk, flag));
     return lines(
       `vault: ${inline(await vaultName(replica))}, ${pages} pages`,
-      `you: ${desk.actor} (${terms})`,
-      sync && `sync: ${sync.state}, ${sync.unsent.changes} changes unsent${sync.problem ? `. ${sync.problem.message}` : ""}`,
+      `you: ${desk.actor} (${await desk.terms()})`,
+      sync &&
+        `sync: ${sync.state}, ${sync.unsent.changes} changes unsent${sync.problem ? `. ${sync.problem.message}` : ""}`,
       listing(items, { offset, total: flags.length, none: "Nothing waits for a decision." }),
     );
   },

@@ -1,13 +1,14 @@
 import { LRUCache } from "lru-cache";
 import { OkfError } from "../../core/errors.ts";
-import { actorFor } from "../../core/intents/verify.ts";
 import type { Content } from "../../core/okf/content.ts";
-import { nameOf } from "../../core/people/members.ts";
+import { listPeople, nameOf } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
 import { Catalog } from "../../core/search/catalog.ts";
 import type { LinkStatus } from "../../core/sync/status.ts";
+import { actorFor } from "../../core/vault/attestations.ts";
 import { memberOf } from "../../core/vault/governance.ts";
 import type { Authorship, Page, Shown } from "../../core/vault/page.ts";
+import { describeTerms } from "../people/terms.ts";
 import { inline, when } from "./reply.ts";
 
 /** A page as an agent read it. */
@@ -39,6 +40,20 @@ export class Desk {
     return actorFor({ name: memberOf(governance, writer)?.name ?? this.#name, kind: "agent" });
   }
 
+  /** What the agent may do, in words. */
+  async terms(): Promise<string> {
+    const { governance, writer } = this.replica;
+    const own = (await listPeople(this.replica)).members.find((member) => member.own);
+    if (own) return own.removed ? "removed" : describeTerms(own);
+    const asked = governance.requests.some(
+      ({ change }) => change.kind === "admit" && change.writer === writer,
+    );
+    const how = asked
+      ? "the hub admits it at the next sync"
+      : `an admin admits it with: okfhub add-writer ${writer} --agent --name <name>`;
+    return `its changes are held until ${how}`;
+  }
+
   credit({ writer, at }: Authorship): string {
     return `${inline(nameOf(this.replica.governance, writer))} at ${when(at)}`;
   }
@@ -54,7 +69,17 @@ export class Desk {
     if (rev === undefined || rev === page.version) return { ...page, whole: rev !== undefined };
     const shown = this.#shown.get(`${page.id}/${rev}`);
     const tips = shown?.tips ?? (await this.replica.pages.tipsOf(page.id, rev));
-    if (!tips) throw new OkfError("not-found", "That is not a rev of this page. Read the page, and pass the rev that it gives.");
-    return { ...page, ...shown, tips, body: await this.replica.pages.text(page.id, tips), whole: shown !== undefined };
+    if (!tips)
+      throw new OkfError(
+        "not-found",
+        "That is not a rev of this page. Read the page, and pass the rev that it gives.",
+      );
+    return {
+      ...page,
+      ...shown,
+      tips,
+      body: await this.replica.pages.text(page.id, tips),
+      whole: shown !== undefined,
+    };
   }
 }

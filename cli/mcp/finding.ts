@@ -25,7 +25,9 @@ export const search = tool(
   async ({ catalog }, { query, ...options }) => {
     const { hits, total, exact, loose } = await catalog.search(query, options);
     const { offset, limit } = options;
-    const items = hits.map((hit) => lines(summaryLine(hit), hit.snippet.text && `  ${inline(hit.snippet.text, 240)}`));
+    const items = hits.map((hit) =>
+      lines(summaryLine(hit), hit.snippet.text && `  ${inline(hit.snippet.text, 240)}`),
+    );
     const none = "No page matches. Try fewer words or filters; list shows the types and tags in use.";
     return lines(
       loose && hits.length > 0 && "No page has every word. These have some of them.",
@@ -38,7 +40,10 @@ async function vocabulary({ catalog }: Desk): Promise<string> {
   const [types, tags] = [await catalog.types(), await catalog.tags()];
   const spell = (what: string, all: typeof types) =>
     all.length > 0 &&
-    `${what}: ${all.slice(0, 15).map(({ name, count }) => `${inline(name, 40)} (${count})`).join(", ")}${all.length > 15 ? ` and ${all.length - 15} more` : ""}`;
+    `${what}: ${all
+      .slice(0, 15)
+      .map(({ name, count }) => `${inline(name, 40)} (${count})`)
+      .join(", ")}${all.length > 15 ? ` and ${all.length - 15} more` : ""}`;
   return lines(spell("Types", types), spell("Tags", tags));
 }
 
@@ -63,12 +68,23 @@ export const list = tool(
       }
       return { folders, files };
     });
-    const heads = [...folders.keys()].sort().map((name) => `${spelled(joinPath(folder, name))}/ (${folders.get(name) ?? 0} files)`);
+    const heads = [...folders.keys()]
+      .sort()
+      .map((name) => `${spelled(joinPath(folder, name))}/ (${folders.get(name) ?? 0} files)`);
     const [from, to] = [offset, offset + limit].map((at) => Math.max(0, at - heads.length));
-    const summaries = await desk.catalog.summariesOf(files.sort(byPath).slice(from, to).map(({ id }) => id));
+    const summaries = await desk.catalog.summariesOf(
+      files
+        .sort(byPath)
+        .slice(from, to)
+        .map(({ id }) => id),
+    );
     const items = [...heads.slice(offset, offset + limit), ...summaries.map(summaryLine)];
     return lines(
-      listing(items, { offset, total: heads.length + files.length, none: "The vault is empty. Create a page." }),
+      listing(items, {
+        offset,
+        total: heads.length + files.length,
+        none: "The vault is empty. Create a page.",
+      }),
       !folder && offset === 0 && (await vocabulary(desk)),
     );
   },
@@ -82,14 +98,22 @@ export const links = tool(
     const found = await findPage(replica, name);
     const targets = (direction === "in" ? [] : await catalog.outgoing(found)).flatMap(({ to }) => {
       if (to.kind === "page") return `-> ${spelled(to.page.path)}: ${inline(to.page.title ?? "", 120)}`;
-      return to.kind === "outside" ? [] : `-> ${spelled(to.path)} (${to.kind === "folder" ? "a folder" : "not written yet"})`;
+      return to.kind === "outside"
+        ? []
+        : `-> ${spelled(to.path)} (${to.kind === "folder" ? "a folder" : "not written yet"})`;
     });
     const out = [...new Set(targets)];
     const shown = out.slice(offset, offset + limit);
     const range = { offset: Math.max(0, offset - out.length), limit: limit - shown.length };
     const back = direction === "out" ? { total: 0, pages: [] } : await catalog.backlinks(found, range);
-    const items = [...shown, ...back.pages.map(({ path, context }) => `<- ${spelled(path)}: ${inline(context.text, 160)}`)];
-    const counts = [direction !== "in" && `${out.length} out`, direction !== "out" && `${back.total} in`].filter(Boolean);
+    const items = [
+      ...shown,
+      ...back.pages.map(({ path, context }) => `<- ${spelled(path)}: ${inline(context.text, 160)}`),
+    ];
+    const counts = [
+      direction !== "in" && `${out.length} out`,
+      direction !== "out" && `${back.total} in`,
+    ].filter(Boolean);
     return lines(
       `Links of ${spelled(found.path)}: ${counts.join(", ")}`,
       listing(items, { offset, total: out.length + back.total, none: "" }),
@@ -107,6 +131,10 @@ export const wanted = tool(
       const some = referrers.slice(0, 2).map((referrer) => spelled(referrer.path));
       return `${spelled(path)}: wanted by ${referrers.length} (${some.join(", ")}${referrers.length > 2 ? ", …" : ""})`;
     });
-    return listing(items, { offset, total: all.length, none: "No page is wanted: every link leads somewhere." });
+    return listing(items, {
+      offset,
+      total: all.length,
+      none: "No page is wanted: every link leads somewhere.",
+    });
   },
 );

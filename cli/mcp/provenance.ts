@@ -9,11 +9,16 @@ import type { Desk } from "./desk.ts";
 
 /** By the file that the content makes, since a text can itself open with frontmatter. */
 const verifiedIn = (content: Content) =>
-  entriesOf(content.frame ? content : parseFile(emitFile(content)).content, "verified").toSorted().join("\n");
+  entriesOf(content.frame ? content : parseFile(emitFile(content)).content, "verified")
+    .toSorted()
+    .join("\n");
 
 export function assertSameVerifications(before: Content, after: Content): void {
   if (verifiedIn(before) === verifiedIn(after)) return;
-  throw new OkfError("forbidden", 'An agent cannot write "verified". Leave it out, and add your own with the verify tool.');
+  throw new OkfError(
+    "forbidden",
+    'An agent cannot write "verified". Leave it out, and add your own with the verify tool.',
+  );
 }
 
 /**
@@ -21,7 +26,11 @@ export function assertSameVerifications(before: Content, after: Content): void {
  * plain note, such as a README, has nothing to lapse and is left plain.
  */
 export function generatedBy({ actor, replica }: Desk, content: Content): Content {
-  if (["type", "generated", "verified"].every((key) => fieldValue(content, key) === undefined)) return content;
-  const at = verificationsOf(content).reduce((last, { at = 0 }) => Math.max(last, at + 1), replica.ports.clock.now());
+  if (["type", "generated", "verified"].every((key) => fieldValue(content, key) === undefined))
+    return content;
+  const at = verificationsOf(content).reduce(
+    (last, { at = 0 }) => Math.max(last, at + 1),
+    replica.ports.clock.now(),
+  );
   return setField(content, "generated", { by: actor, at: spellInstant(at) });
 }

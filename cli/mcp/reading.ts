@@ -3,19 +3,29 @@ import * as z from "zod";
 import { OkfError } from "../../core/errors.ts";
 import { findPage } from "../../core/intents/find.ts";
 import { collect } from "../../core/log/blobs.ts";
-import { isStale, successorOf } from "../../core/okf/facts.ts";
+import { isStale, successorOf, trustOf } from "../../core/okf/facts.ts";
 import { emitFile, frontmatterFault } from "../../core/okf/file.ts";
 import { headingsOf } from "../../core/okf/headings.ts";
 import { splitsPair } from "../../core/text/tokens.ts";
+import { attestationsOf } from "../../core/vault/attestations.ts";
 import type { Attachment, Page } from "../../core/vault/page.ts";
 import type { Desk } from "./desk.ts";
-import { inline, lines, MAX_REPLY, spelled } from "./reply.ts";
+import { inline, lines, MAX_REPLY, spelled, when } from "./reply.ts";
 import { findSection } from "./text-edits.ts";
 import { page, tool } from "./tool.ts";
-import { trustLine } from "./trust.ts";
 
+const MAX_VERIFICATIONS = 5;
 const MAX_OUTLINE = 40;
 const MAX_ATTACHMENT_BYTES = 1 << 20;
+
+function trustLine({ replica }: Desk, page: Page): string {
+  const all = attestationsOf(replica.governance, page).sort((a, b) => (b.at ?? 0) - (a.at ?? 0));
+  const told = all.slice(0, MAX_VERIFICATIONS).map(({ by, at, counts, signed }) => {
+    const proof = signed ? "signed by them for this text" : "only claimed by the file";
+    return `${inline(by, 80)}${at === undefined ? "" : ` at ${when(at)}`}, ${counts ? proof : "lapsed"}`;
+  });
+  return trustOf(page) + (told.length > 0 ? ` (${told.join("; ")})` : "");
+}
 
 function header(desk: Desk, page: Page): string {
   const [successor, fault] = [successorOf(page), frontmatterFault(page)];
@@ -23,7 +33,7 @@ function header(desk: Desk, page: Page): string {
     `path: ${spelled(page.path)}`,
     `rev: ${desk.show(page)}`,
     `changed: by ${desk.credit(page.changed)}${page.pending ? ", and waits for review" : ""}`,
-    !page.attachment && `trust: ${trustLine(desk.replica.governance, page)}`,
+    !page.attachment && `trust: ${trustLine(desk, page)}`,
     isStale(page, desk.replica.ports.clock.now()) && "stale: it is past its stale_after",
     successor && `deprecated: see ${inline(successor)}`,
     page.deleted && `deleted: by ${desk.credit(page.deleted)}; undelete brings it back`,
@@ -36,8 +46,11 @@ function header(desk: Desk, page: Page): string {
 function outline(body: string): string | false {
   const all = headingsOf(body);
   const upTo = (depth: number) => all.filter(({ level }) => level <= depth);
-  const fitting = [6, 5, 4, 3, 2, 1].map(upTo).find(({ length }) => length > 1 && length <= MAX_OUTLINE) ?? all;
-  const named = fitting.slice(0, MAX_OUTLINE).map(({ level, text }) => `${"#".repeat(level)} ${inline(text, 60)}`);
+  const fitting =
+    [6, 5, 4, 3, 2, 1].map(upTo).find(({ length }) => length > 1 && length <= MAX_OUTLINE) ?? all;
+  const named = fitting
+    .slice(0, MAX_OUTLINE)
+    .map(({ level, text }) => `${"#".repeat(level)} ${inline(text, 60)}`);
   return named.length > 0 && `sections: ${named.join(" | ")}${all.length > named.length ? " | …" : ""}`;
 }
 
@@ -69,12 +82,14 @@ export const read = tool(
     const part = section === undefined ? undefined : findSection(found.body, section);
     const whole = found.attachment ? await attachmentText(desk, found.attachment) : emitFile(found);
     const text = part ? found.body.slice(part.start, part.end) : whole;
-    if (offset > text.length) throw new OkfError("invalid", `The text has ${text.length} characters. Pass a lower offset.`);
+    if (offset > text.length)
+      throw new OkfError("invalid", `The text has ${text.length} characters. Pass a lower offset.`);
     const end = endOfPart(text, offset);
     const head = lines(
       header(desk, found),
       end < text.length && offset === 0 && outline(part ? text : found.body),
-      end < text.length && `part: characters ${offset}-${end} of ${text.length}. For more, pass offset=${end} or a section.`,
+      end < text.length &&
+        `part: characters ${offset}-${end} of ${text.length}. For more, pass offset=${end} or a section.`,
     );
     return `${head}\n\n${text.slice(offset, end)}`;
   },

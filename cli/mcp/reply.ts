@@ -10,14 +10,16 @@ export function clip(text: string, length: number): string {
 }
 
 /** Somebody's text as a part of one line, so that it cannot pass for another line of the reply. */
-export const inline = (text: string, length = 200): string => clip(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), length);
+export const inline = (text: string, length = 200): string =>
+  clip(text.replace(/[\s\p{Cc}]+/gu, " ").trim(), length);
 
 /** A path as it can be given back to a tool. */
 export const spelled = (path: string): string => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path);
 
 export const when = (time: number): string => spellInstant(time - (time % 1000));
 
-export const lines = (...parts: readonly (string | false | undefined)[]): string => parts.filter(Boolean).join("\n");
+export const lines = (...parts: readonly (string | false | undefined)[]): string =>
+  parts.filter(Boolean).join("\n");
 
 interface Listing {
   readonly offset: number;

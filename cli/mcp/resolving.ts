@@ -39,7 +39,8 @@ function disputeOf(desk: Desk, flag: Flag): Dispute | undefined {
       page: holder,
       story: `${spelled(copy.path)} was given the same path. The one that is not kept goes to the trash.`,
       texts: [emitFile(holder), emitFile(copy)],
-      settle: (draft, keep) => keep === "both" ? draft.combine(holder.id, copy.id) : draft.delete(keep === "page" ? copy : holder),
+      settle: (draft, keep) =>
+        keep === "both" ? draft.combine(holder.id, copy.id) : draft.delete(keep === "page" ? copy : holder),
     };
   }
   if (flag.kind !== "clobber") return undefined;
@@ -50,7 +51,8 @@ function disputeOf(desk: Desk, flag: Flag): Dispute | undefined {
     story: `Its ${key === undefined ? "path" : "field"} was replaced by somebody who had not seen the other value.`,
     texts: [held ?? "", lost ?? ""],
     settle(draft, keep) {
-      if (keep === "both") throw new OkfError("invalid", 'There is room for one value. Keep "page" or "other".');
+      if (keep === "both")
+        throw new OkfError("invalid", 'There is room for one value. Keep "page" or "other".');
       return draft.settleClobber(page.id, key, keep === "page" ? "current" : { lost });
     },
   };
@@ -64,7 +66,9 @@ export const resolve = tool(
   async (desk, args) => {
     const { replica } = desk;
     const found = await findPage(replica, args.page);
-    const flags = (await replica.pages.flags()).filter((flag) => flag.page?.id === found.id || (flag.kind === "collision" && flag.holder.id === found.id));
+    const flags = (await replica.pages.flags()).filter(
+      (flag) => flag.page?.id === found.id || (flag.kind === "collision" && flag.holder.id === found.id),
+    );
     const [dispute, ...others] = flags.flatMap((flag) => disputeOf(desk, flag) ?? []);
     if (!dispute) return `${spelled(found.path)} has no open conflict.`;
     const { keep } = args;
@@ -76,15 +80,23 @@ export const resolve = tool(
         clip(unifiedDiff(...dispute.texts), MAX_REPLY),
       );
       if (keep === undefined) return shown;
-      throw new OkfError("invalid", `Nothing was changed: that is not the id of the conflict as it stands.\n${shown}`);
+      throw new OkfError(
+        "invalid",
+        `Nothing was changed: that is not the id of the conflict as it stands.\n${shown}`,
+      );
     }
     const pending = await replica.change(async (draft) => {
       const before = dispute.page;
       await dispute.settle(draft, keep);
       const after = await draft.get(before.id);
-      if (after && !after.deleted && emitFile(after) !== emitFile(before)) await draft.save(after, generatedBy(desk, after));
+      if (after && !after.deleted && emitFile(after) !== emitFile(before))
+        await draft.save(after, generatedBy(desk, after));
       return after?.pending;
     }, args);
-    return lines(`Settled. Read the page for its rev.`, others.length > 0 && `It has ${others.length} more: call resolve again.`, pending && PENDING);
+    return lines(
+      `Settled. Read the page for its rev.`,
+      others.length > 0 && `It has ${others.length} more: call resolve again.`,
+      pending && PENDING,
+    );
   },
 );

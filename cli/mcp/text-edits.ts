@@ -11,15 +11,24 @@ export function findSection(body: string, name: string): Heading {
   const headings = headingsOf(body);
   const section = headings.find(({ anchor }) => `#${anchor}` === name) ?? sectionOf(body, name);
   const named = (some: Heading[], spell: (heading: Heading) => string) =>
-    some.slice(0, MOST_NAMED).map((heading) => JSON.stringify(inline(spell(heading), 80))).join(", ");
+    some
+      .slice(0, MOST_NAMED)
+      .map((heading) => JSON.stringify(inline(spell(heading), 80)))
+      .join(", ");
   if (!section) {
-    const known = headings.length > 0 ? `Its sections are ${named(headings, ({ text }) => text)}.` : "It has no headings.";
+    const known =
+      headings.length > 0
+        ? `Its sections are ${named(headings, ({ text }) => text)}.`
+        : "It has no headings.";
     throw new OkfError("not-found", `The page has no section ${JSON.stringify(inline(name))}. ${known}`);
   }
   const twins = headings.filter(({ text }) => text === section.text);
   if (twins.length === 1 || name === `#${section.anchor}`) return section;
   const anchors = named(twins, ({ anchor }) => `#${anchor}`);
-  throw new OkfError("invalid", `${twins.length} sections have that heading. Name one of them, in order: ${anchors}.`);
+  throw new OkfError(
+    "invalid",
+    `${twins.length} sections have that heading. Name one of them, in order: ${anchors}.`,
+  );
 }
 
 const withoutBlankEnds = (text: string) => text.replace(/^(?:[ \t]*\r?\n)+/, "").trimEnd();
@@ -35,7 +44,10 @@ const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
 export function append(body: string, text: string, section?: string): string {
   const end = section === undefined ? body.length : findSection(body, section).end;
   const lastText = body.slice(0, end).trimEnd().length;
-  const [lastLine, added] = [body.slice(body.lastIndexOf("\n", lastText - 1) + 1, lastText), withoutBlankEnds(text)];
+  const [lastLine, added] = [
+    body.slice(body.lastIndexOf("\n", lastText - 1) + 1, lastText),
+    withoutBlankEnds(text),
+  ];
   if (!added) throw new OkfError("invalid", "There is nothing to append. Give some text.");
   if (lastText === 0) return place(body, end, end, `${added}\n`);
   const continues = [LIST_ITEM, /^\|/].some((kind) => kind.test(lastLine) && kind.test(added));
@@ -58,7 +70,13 @@ export function replaceSection(body: string, section: string, text: string): str
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** Line ends match whatever their kind. Replaces every match, if there are as many as expected. */
-export function replaceText(body: string, old: string, text: string, expected: number, section?: string): string {
+export function replaceText(
+  body: string,
+  old: string,
+  text: string,
+  expected: number,
+  section?: string,
+): string {
   const { start, end } = section === undefined ? { start: 0, end: body.length } : findSection(body, section);
   const scope = body.slice(start, end);
   const pattern = new RegExp(old.split(/\r?\n/).map(literally).join("\\r?\\n"), "g");
@@ -67,7 +85,8 @@ export function replaceText(body: string, old: string, text: string, expected: n
     const fresh = withLineEnds(text, lineEndOf(body));
     return body.slice(0, start) + scope.replace(pattern, () => fresh) + body.slice(end);
   }
-  if (found.length === 0) throw new OkfError("not-found", `"old" is not in the text. ${nearMiss(scope, old)}`);
+  if (found.length === 0)
+    throw new OkfError("not-found", `"old" is not in the text. ${nearMiss(scope, old)}`);
   const lineAt = lineCounter(body);
   const places = found.slice(0, 10).map(({ index }) => lineAt(start + index));
   throw new OkfError(

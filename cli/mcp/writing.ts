@@ -27,8 +27,13 @@ function required<T>(value: T | undefined, name: string, action: string): T {
 
 /** Tells an agent at once of a link that it got wrong. */
 async function missingLinks({ catalog }: Desk, saved: Page, written: string): Promise<string | false> {
-  const missing = (await catalog.outgoing({ ...saved, fields: [], body: written })).flatMap(({ to }) => to.kind === "missing" ? spelled(to.path) : []);
-  return missing.length > 0 && `It links to pages that do not exist: ${inline([...new Set(missing)].join(", "), 500)}`;
+  const missing = (await catalog.outgoing({ ...saved, fields: [], body: written })).flatMap(({ to }) =>
+    to.kind === "missing" ? spelled(to.path) : [],
+  );
+  return (
+    missing.length > 0 &&
+    `It links to pages that do not exist: ${inline([...new Set(missing)].join(", "), 500)}`
+  );
 }
 
 export const create = tool(
@@ -36,7 +41,11 @@ export const create = tool(
   "Makes a page. Search first, in case it exists. Link with [text](/folder/page.md).",
   {
     path: z.string().min(1).max(2000).describe("Such as findings/slow-joins.md"),
-    type: z.string().max(200).optional().describe("What kind of thing it is about; reuse a type that list shows"),
+    type: z
+      .string()
+      .max(200)
+      .optional()
+      .describe("What kind of thing it is about; reuse a type that list shows"),
     title: z.string().max(1000).optional(),
     text: markdown.default(""),
     fields: values.optional().describe("More frontmatter: description, tags, sources, status, stale_after…"),
@@ -48,9 +57,18 @@ export const create = tool(
       return generatedBy(desk, content);
     };
     const body = text && !text.endsWith("\n") ? `${text}\n` : text;
-    const { id } = await createPage(desk.replica, { ...given, body, fields: pairsOf(fields) }, { finish, note });
+    const { id } = await createPage(
+      desk.replica,
+      { ...given, body, fields: pairsOf(fields) },
+      { finish, note },
+    );
     const made = await findPage(desk.replica, id);
-    return lines(`Created ${spelled(made.path)}.`, `rev: ${desk.show(made)}`, await missingLinks(desk, made, made.body), made.pending && PENDING);
+    return lines(
+      `Created ${spelled(made.path)}.`,
+      `rev: ${desk.show(made)}`,
+      await missingLinks(desk, made, made.body),
+      made.pending && PENDING,
+    );
   },
 );
 
@@ -73,16 +91,22 @@ export const edit = tool(
   async (desk, args) => {
     const { action, text, section, old, expected } = args;
     if (action !== "append") required(args.rev, "rev", action);
-    if (action !== "replace_text" && old !== undefined) throw new OkfError("usage", 'Only replace_text takes "old".');
-    if (action === "replace_all" && section !== undefined) throw new OkfError("usage", "For one section, use replace_section.");
+    if (action !== "replace_text" && old !== undefined)
+      throw new OkfError("usage", 'Only replace_text takes "old".');
+    if (action === "replace_all" && section !== undefined)
+      throw new OkfError("usage", "For one section, use replace_section.");
     const reply = await revise(desk, args, (content) => {
       const { body } = content;
       if (action === "replace_all") return withBody(content, text);
       if (action === "append") return withText(content, append(body, text, section));
-      if (action === "replace_section") return withText(content, replaceSection(body, required(section, "section", action), text));
+      if (action === "replace_section")
+        return withText(content, replaceSection(body, required(section, "section", action), text));
       return withText(content, replaceText(body, required(old, "old", action), text, expected, section));
     });
-    return lines(reply, text.includes("[") && (await missingLinks(desk, await findPage(desk.replica, args.page), text)));
+    return lines(
+      reply,
+      text.includes("[") && (await missingLinks(desk, await findPage(desk.replica, args.page), text)),
+    );
   },
 );
 
@@ -95,17 +119,23 @@ export const setFieldsTool = tool(
     set: values.optional().describe("Values by key. null removes a key"),
     add_tags: z.array(z.string().min(1)).default([]),
     remove_tags: z.array(z.string().min(1)).default([]),
-    add_sources: z.array(z.looseObject({ resource: z.string(), id: z.string().optional(), title: z.string().optional() })).default([]),
+    add_sources: z
+      .array(z.looseObject({ resource: z.string(), id: z.string().optional(), title: z.string().optional() }))
+      .default([]),
     note,
   },
   (desk, args) => {
     const pairs = pairsOf(args.set);
     for (const [key] of pairs) {
       if (key === "generated") throw new OkfError("forbidden", '"generated" is set for you. Leave it out.');
-      if (key !== "verified" && SET_KEYS.includes(key)) required(args.rev, "rev", `Unlike add_${key}, setting ${key}`);
+      if (key !== "verified" && SET_KEYS.includes(key))
+        required(args.rev, "rev", `Unlike add_${key}, setting ${key}`);
     }
     return revise(desk, args, (content) => {
-      let edited = setFields(content, pairs.map(([key, value]) => [key, value ?? undefined]));
+      let edited = setFields(
+        content,
+        pairs.map(([key, value]) => [key, value ?? undefined]),
+      );
       for (const tag of args.remove_tags) edited = removeEntry(edited, "tags", tag);
       for (const tag of args.add_tags) edited = addEntry(edited, "tags", tag);
       for (const source of args.add_sources) edited = addEntry(edited, "sources", source as Value);
@@ -119,7 +149,11 @@ export const move = tool(
   "Moves or renames a page or a folder, and rewrites every link to it.",
   {
     from: z.string().min(1).max(2000).describe("A page, or a folder with a slash after it"),
-    to: z.string().min(1).max(2000).describe("The path afterwards, or for a page a folder with a slash after it"),
+    to: z
+      .string()
+      .min(1)
+      .max(2000)
+      .describe("The path afterwards, or for a page a folder with a slash after it"),
     note,
   },
   async ({ replica }, { from, to, note }) => {
@@ -128,9 +162,12 @@ export const move = tool(
       : await movePage(replica, (await findPage(replica, from)).id, to, { note });
     const [first] = moved;
     return lines(
-      first && moved.length === 1 ? `Moved ${spelled(first.from)} to ${spelled(first.to)}.` : `Moved ${moved.length} files.`,
+      first && moved.length === 1
+        ? `Moved ${spelled(first.from)} to ${spelled(first.to)}.`
+        : `Moved ${moved.length} files.`,
       `Pages whose links were rewritten: ${relinked.length}.`,
-      skipped.length > 0 && `You may not change these, which still link to the old place: ${inline(skipped.join(", "), 1000)}`,
+      skipped.length > 0 &&
+        `You may not change these, which still link to the old place: ${inline(skipped.join(", "), 1000)}`,
       first && (await pageAtPath(replica, first.to))?.pending && PENDING,
     );
   },
@@ -142,7 +179,8 @@ export const deleteTool = tool(
   { page, rev, note },
   async ({ replica, catalog }, { page: name, rev, note }) => {
     const found = await findPage(replica, name);
-    if (found.version !== rev) throw new OkfError("invalid", "Nothing was deleted: the page is not as of that rev. Read it again.");
+    if (found.version !== rev)
+      throw new OkfError("invalid", "Nothing was deleted: the page is not as of that rev. Read it again.");
     const { total } = await catalog.backlinks(found, { limit: 0 });
     await replica.change((draft) => draft.delete(found), { note });
     return lines(
@@ -153,13 +191,18 @@ export const deleteTool = tool(
   },
 );
 
-export const undelete = tool("writes", "Takes a page out of the trash.", { page, note }, async ({ replica }, args) => {
-  const { id, path, deleted } = await findPage(replica, args.page, { deleted: true });
-  if (!deleted) return `${spelled(path)} is not in the trash.`;
-  await replica.change((draft) => draft.undelete(id), args);
-  const back = await findPage(replica, id);
-  return lines(`Restored ${spelled(back.path)}.`, back.pending && PENDING);
-});
+export const undelete = tool(
+  "writes",
+  "Takes a page out of the trash.",
+  { page, note },
+  async ({ replica }, args) => {
+    const { id, path, deleted } = await findPage(replica, args.page, { deleted: true });
+    if (!deleted) return `${spelled(path)} is not in the trash.`;
+    await replica.change((draft) => draft.undelete(id), args);
+    const back = await findPage(replica, id);
+    return lines(`Restored ${spelled(back.path)}.`, back.pending && PENDING);
+  },
+);
 
 export const verify = tool(
   "writes",
@@ -169,6 +212,10 @@ export const verify = tool(
     const found = await findPage(desk.replica, name);
     const { by } = await verifyPage(desk.replica, await desk.readingOf(found, rev), desk.actor);
     const signed = await findPage(desk.replica, found.id);
-    return lines(`Verified ${spelled(found.path)} as ${by}.`, `rev: ${desk.show(signed)}`, signed.pending && PENDING);
+    return lines(
+      `Verified ${spelled(found.path)} as ${by}.`,
+      `rev: ${desk.show(signed)}`,
+      signed.pending && PENDING,
+    );
   },
 );

@@ -5,21 +5,15 @@ import { addEntry } from "../okf/fields.ts";
 import { entryOf } from "../okf/values.ts";
 import { ownMember } from "../people/members.ts";
 import type { Replica } from "../replica.ts";
+import { actorFor } from "../vault/attestations.ts";
 import type { Shown } from "../vault/page.ts";
-
-/** This replica's member as OKF names an actor. Whatever an agent is called, it never reads as a person. */
-export function actorOf(replica: Replica): string {
-  const { name, kind } = ownMember(replica);
-  if (kind === "person") return `human:${name}`;
-  return /^[^:]+\/./.test(name) ? name : `process:${name}`;
-}
 
 /** Adds this member to the page's `verified`, signed for the text that they were shown. */
 export function verifyPage(
   replica: Replica,
   shown: Pick<Shown, "id" | "tips">,
+  by = actorFor(ownMember(replica)),
 ): Promise<{ by: string; at: string }> {
-  const by = actorOf(replica);
   return replica.change(async (draft) => {
     const page = await draft.get(shown.id);
     if (!page || page.deleted || page.attachment)
