@@ -24,6 +24,7 @@ async function setUp(context: Context, name: string | undefined, options: Option
     if (name === undefined) return home;
     const agent = await openAgent(replica, home, name, termsFrom(options));
     out.notice(`${name}: ${await agent.desk.terms()}`);
+    await agent.desk.catalog.update();
     await agent.close();
     return home;
   });

@@ -1,7 +1,9 @@
 import { vaultOf } from "../../core/people/found.ts";
 import { answerRequests } from "../../core/people/keeper.ts";
+import { Pace } from "../../core/people/pace.ts";
 import type { Replica } from "../../core/replica.ts";
 import { Link } from "../../core/sync/link.ts";
+import type { AccessPolicy } from "../../core/sync/options.ts";
 import { pipe } from "../../core/sync/pipe.ts";
 import { serve } from "../../core/sync/serve.ts";
 import { memberOf } from "../../core/vault/governance.ts";
@@ -17,11 +19,19 @@ export interface Agent {
   close(): Promise<void>;
 }
 
-/** Resolves once a link has nothing more that it can do for the moment. */
-function settled(link: Link): Promise<void> {
+/** What a rate ceiling still holds back after this long stays in the agent's replica, for its next start. */
+const PARTING_MS = 2000;
+
+/** Resolves once a link has nothing more that it can do for the moment, or at `patience`. */
+function settled(link: Link, patience: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
-    const check = () => link.status.state !== "syncing" && (stop(), resolve());
     const stop = link.subscribe(check);
+    function check() {
+      if (link.status.state === "syncing" && !patience.aborted) return;
+      stop();
+      resolve();
+    }
+    patience.addEventListener("abort", check);
     check();
   });
 }
@@ -42,21 +52,28 @@ export async function openAgent(
   }
   const replica = await openReplica(agentHome(vaultOf(host), name, readKeys(home).vaultKey));
   await admit(host, replica.writer, name, terms);
+  const [pace, closing, pulled] = [new Pace(host), new AbortController(), new AbortController()];
+  const policy: AccessPolicy = {
+    accept: (records) => pace.admit(records, replica.writer, closing.signal),
+    stored: () => answerRequests(host),
+  };
   const link = new Link(replica, {
+    pulled: () => pulled.abort(),
     heal: true,
     connect() {
       const [near, far] = pipe();
       // Whatever goes wrong there reaches the link as an error frame.
-      serve(host, far, { stored: () => answerRequests(host) }).catch(() => undefined);
+      serve(host, far, policy).catch(() => undefined);
       return Promise.resolve(near);
     },
   });
-  await settled(link);
+  await settled(link, pulled.signal);
   const desk = new Desk(replica, name, () => link.status);
   return {
     desk,
     async close() {
-      await settled(link);
+      await settled(link, AbortSignal.timeout(PARTING_MS));
+      closing.abort();
       await Promise.all([link.close(), desk.catalog.close()]);
       await replica.close();
     },

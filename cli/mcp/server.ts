@@ -1,4 +1,4 @@
-import { CLIENT_INFO_META_KEY, McpServer } from "@modelcontextprotocol/server";
+import { CLIENT_INFO_META_KEY, type Implementation, McpServer } from "@modelcontextprotocol/server";
 import { messageOf } from "../../core/errors.ts";
 import { version } from "../../package.json";
 import type { Desk } from "./desk.ts";
@@ -16,8 +16,9 @@ export function createServer(deskFor: (client: string | undefined) => Promise<De
   const mcp = new McpServer({ name: "okfhub", version }, { instructions: INSTRUCTIONS });
   for (const [name, { description, input, annotations, run }] of Object.entries(TOOLS)) {
     mcp.registerTool(name, { description, inputSchema: input, annotations }, async (args, { mcpReq }) => {
+      const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } = mcpReq.envelope ?? {};
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- clients of the 2025 protocol say it only there
-      const client = mcpReq.envelope?.[CLIENT_INFO_META_KEY] ?? mcp.server.getClientVersion();
+      const client = envelope[CLIENT_INFO_META_KEY] ?? mcp.server.getClientVersion();
       try {
         return { content: [{ type: "text", text: await run(await deskFor(client?.name), args) }] };
       } catch (error) {
