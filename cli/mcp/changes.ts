@@ -4,13 +4,13 @@ import { OkfError } from "../../core/errors.ts";
 import { findPage } from "../../core/intents/find.ts";
 import { placeOf } from "../../core/log/order.ts";
 import { instantOf } from "../../core/okf/facts.ts";
-import { emitFile } from "../../core/okf/file.ts";
 import { vaultName } from "../../core/people/found.ts";
 import { findMember } from "../../core/people/members.ts";
 import { unifiedDiff } from "../../core/text/words.ts";
 import type { Flag } from "../../core/vault/flags.ts";
 import type { PageEvent } from "../../core/vault/history.ts";
-import { deedsOf, type Sitting, sittingsOf } from "../../core/vault/sittings.ts";
+import { comparedText } from "../../core/vault/page-diff.ts";
+import { deedsOf, type PageVersion, versionsOf } from "../../core/vault/sittings.ts";
 import { hoursIn } from "../people/terms.ts";
 import type { Desk } from "./desk.ts";
 import { clip, inline, lines, listing, spelled } from "./reply.ts";
@@ -22,7 +22,7 @@ const MAX_DIFF = 3000;
 function account(desk: Desk, events: readonly [PageEvent, ...PageEvent[]]): string {
   const [{ by, note, verdict }] = events;
   const standing = verdict && (verdict === "review" ? " (proposed)" : ` (did not count: ${verdict})`);
-  return `${desk.credit(by)} ${inline(deedsOf(events), 300)}${standing ?? ""}${note ? `: ${inline(note)}` : ""}`;
+  return `${desk.credit(by)} ${inline(deedsOf({ events }), 300)}${standing ?? ""}${note ? `: ${inline(note)}` : ""}`;
 }
 
 function sinceFrom(text: string, now: number): number {
@@ -75,10 +75,10 @@ export const recent = tool(
   },
 );
 
-async function diffOf({ replica: { pages } }: Desk, { events: [{ page: id, by }], previous }: Sitting) {
+async function diffOf({ replica: { pages } }: Desk, { events: [{ page: id, by }], previous }: PageVersion) {
   const [before, after] = [previous && (await pages.asOf(id, previous)), await pages.asOf(id, by.op)];
   return clip(
-    unifiedDiff(before ? emitFile(before) : "", after ? emitFile(after) : "", 1),
+    unifiedDiff(comparedText(before), comparedText(after), 1),
     MAX_DIFF,
   ).trimEnd();
 }
@@ -89,12 +89,12 @@ export const history = tool(
   { page, diffs: z.boolean().default(false).describe("Also show each change"), ...paging(10) },
   async (desk, { page: name, diffs, offset, limit }) => {
     const { id } = await findPage(desk.replica, name, { deleted: true });
-    const sittings = sittingsOf(await desk.replica.pages.history(id));
+    const versions = versionsOf(await desk.replica.pages.history(id));
     const items = [];
-    for (const sitting of sittings.slice(offset, offset + limit)) {
-      items.push(lines(account(desk, sitting.events), diffs && (await diffOf(desk, sitting))));
+    for (const version of versions.slice(offset, offset + limit)) {
+      items.push(lines(account(desk, version.events), diffs && (await diffOf(desk, version))));
     }
-    return listing(items, { offset, total: sittings.length, none: "" });
+    return listing(items, { offset, total: versions.length, none: "" });
   },
 );
 

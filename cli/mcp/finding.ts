@@ -6,6 +6,7 @@ import type { Named } from "../../core/okf/directory.ts";
 import { TRUST_TIERS } from "../../core/okf/facts.ts";
 import { byPath, foldPath, isInside, joinPath, tidyPath } from "../../core/okf/paths.ts";
 import { QUERY_SYNTAX } from "../../core/search/query.ts";
+import { counted } from "../../core/wording.ts";
 import type { Desk } from "./desk.ts";
 import { inline, lines, listing, spelled, summaryLine } from "./reply.ts";
 import { page, paging, tool } from "./tool.ts";
@@ -70,7 +71,7 @@ export const list = tool(
     });
     const heads = [...folders.keys()]
       .sort()
-      .map((name) => `${spelled(joinPath(folder, name))}/ (${folders.get(name) ?? 0} files)`);
+      .map((name) => `${spelled(joinPath(folder, name))}/ (${counted(folders.get(name) ?? 0, "file")})`);
     const [from, to] = [offset, offset + limit].map((at) => Math.max(0, at - heads.length));
     const summaries = await desk.catalog.summariesOf(
       files

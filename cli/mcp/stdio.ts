@@ -1,7 +1,10 @@
 import { once } from "node:events";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { messageOf } from "../../core/errors.ts";
 import { fittedName } from "../../core/people/names.ts";
 import type { Replica } from "../../core/replica.ts";
+import type { WatchReport } from "../folder/rhythm.ts";
+import { watchFolder } from "../folder/watch.ts";
 import { type Line, Output } from "../output.ts";
 import { followRemotes } from "../remotes/follow.ts";
 import type { Home } from "../replica/home.ts";
@@ -24,12 +27,18 @@ export async function serveAgent(
 ) {
   const log = new Log(false);
   const remotes = followRemotes(host, home, log);
+  const onReport = ({ warnings }: WatchReport) => warnings.forEach((warning) => log.warn(warning));
+  // The agent can work without the folder, whose files catch up at the next `sync` or `watch`.
+  const folder = home.bare ? undefined : watchFolder(host, home, { onReport }).catch((error: unknown) => log.warn(messageOf(error)));
   let agent: Promise<Agent> | undefined;
-  const deskFor = async (client: string | undefined) =>
-    (await (agent ??= openAgent(host, home, name ?? fittedName(client, "agent")))).desk;
+  async function deskFor(client: string | undefined) {
+    await folder;
+    agent ??= openAgent(host, home, name ?? fittedName(client, "agent"));
+    return (await agent).desk;
+  }
   const server = serveStdio(() => createServer(deskFor), { onerror: ({ message }) => log.warn(message) });
   await Promise.race([stopped, once(process.stdin, "end")]);
   await server.close();
   await (await agent)?.close();
-  await remotes.close();
+  await Promise.all([remotes.close(), (await folder)?.close()]);
 }

@@ -25,7 +25,7 @@ function belongTogether(later: PageEvent, earlier: PageEvent): boolean {
 /** Takes and gives the last first. `parts` keeps two ops apart, as a checkpoint between them does. */
 export function versionsOf(
   history: readonly PageEvent[],
-  parts: (later: PageEvent, earlier: PageEvent) => boolean,
+  parts: (later: PageEvent, earlier: PageEvent) => boolean = () => false,
 ): PageVersion[] {
   const runs: [PageEvent, ...PageEvent[]][] = [];
   for (const event of history.filter(({ idle }) => !idle)) {
@@ -68,7 +68,7 @@ function deedOf({ kind, key, path, from, proposal }: PageEvent): string {
 }
 
 /** What a version's writer did, to follow their name. */
-export function deedsOf({ events }: PageVersion): string {
+export function deedsOf({ events }: Pick<PageVersion, "events">): string {
   const deeds = [...new Set(events.toReversed().map(deedOf))];
   return deeds.length > 3 ? `${deeds.slice(0, 3).join(", ")} and more` : deeds.join(", ");
 }

@@ -3,6 +3,7 @@ import { readHref } from "../../core/okf/links.ts";
 import { pathFrom } from "../../core/okf/directory.ts";
 import { folderOf, joinPath, withSuffix } from "../../core/okf/paths.ts";
 import type { Vault } from "../../worker/client.ts";
+import { mediaKindOf, safeUrlOf } from "../read/media.ts";
 
 /** Stores a file in `assets/` beside the page at `from`, and returns the link to it. */
 export async function attachTo(api: Vault, from: string, file: File): Promise<string> {
@@ -12,7 +13,7 @@ export async function attachTo(api: Vault, from: string, file: File): Promise<st
   // Every pasted screenshot has one name, and two devices may paste at once, so the bytes are in the name.
   const path = withSuffix(wanted, `-${attachment.digest.slice(0, 8)}`).replace(/\.md$/i, "$&.txt");
   if (!(await api.pages.at(path))) await api.edit.create({ path, attachment });
-  const embed = file.type.startsWith("image/");
+  const embed = mediaKindOf(path) === "image";
   return markdownLink({ path, from, embed, text: embed ? name.replace(/\.[^.]*$/, "") : name });
 }
 
@@ -44,6 +45,6 @@ export class Images {
 
   async #load(path: string): Promise<string | undefined> {
     const { attachment } = (await this.#api.pages.at(path)) ?? {};
-    return attachment && URL.createObjectURL(await this.#api.file(attachment, path));
+    return attachment && safeUrlOf(await this.#api.file(attachment, path));
   }
 }

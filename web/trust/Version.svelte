@@ -3,12 +3,12 @@
   import { Flag } from "lucide";
   import { untrack } from "svelte";
   import { messageOf } from "../../core/errors.ts";
+  import { comparedText } from "../../core/vault/page-diff.ts";
   import type { Page } from "../../core/vault/page.ts";
   import Icon from "../ui/Icon.svelte";
   import { attempt, toast } from "../ui/toasts.svelte.ts";
   import { ago } from "../ui/wording.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
-  import { comparable } from "./comparable.ts";
   import Diff from "./Diff.svelte";
   import Disclosure from "./Disclosure.svelte";
   import { deedsOf, type PageVersion } from "../../core/vault/sittings.ts";
@@ -36,7 +36,7 @@
       version.events.some(({ revision }) => revision === tip),
     );
     const shown = after && { ...after, ...leftOut };
-    return { before: comparable(before), after: comparable(shown), leftOut, exists: after !== undefined };
+    return { before: comparedText(before), after: comparedText(shown), leftOut, exists: after !== undefined };
   }
 
   async function restore() {
@@ -58,7 +58,7 @@
   {#await read() then { before, after, leftOut, exists }}
     {#if leftOut}<p class="notice warn">This edit overlapped another, and was left out of the page.</p>{/if}
     <Diff {before} {after} />
-    {#if vault.canWrite && exists && !leftOut && (page?.deleted ?? after !== comparable(page))}
+    {#if vault.canWrite && exists && !leftOut && (page?.deleted ?? after !== comparedText(page))}
       <div><button class="button" onclick={() => attempt(restore)}>Restore this version</button></div>
     {/if}
   {:catch error}

@@ -1,10 +1,10 @@
 /** Each kind of flag as the inbox puts it: what happened, two texts to compare, and what can be done. */
 import type { WriterId } from "../../core/ids.ts";
 import type { Flag } from "../../core/vault/flags.ts";
+import { comparedText } from "../../core/vault/page-diff.ts";
 import type { Page } from "../../core/vault/page.ts";
 import type { Objection } from "../../core/vault/state.ts";
 import type { Vault } from "../../worker/client.ts";
-import { comparable } from "./comparable.ts";
 
 export interface Choice {
   readonly title: string;
@@ -42,7 +42,7 @@ const keep = (run: () => unknown): Choice => ({ title: "Keep this", run });
 function conflict({ page, conflict: { tip, by, ...left } }: FlagOf<"conflict">, desk: Desk): Case {
   const resolve = (kept: "page" | "tip" | "both") => () => desk.edit.resolve(page.id, tip, kept);
   const name = desk.nameOf(by.writer);
-  const textOf = ({ body, attachment }: typeof left) => comparable({ fields: [], body, attachment });
+  const textOf = ({ body, attachment }: typeof left) => comparedText({ ...page, frame: undefined, fields: [], body, attachment });
   return {
     key: `conflict ${page.id} ${tip}`,
     label: "Conflict",
@@ -60,7 +60,7 @@ function conflict({ page, conflict: { tip, by, ...left } }: FlagOf<"conflict">, 
 function collision({ page, holder }: FlagOf<"collision">, desk: Desk): Case {
   const sideOf = (own: Page, other: Page): Side => ({
     title: `By ${desk.nameOf(own.changed.writer)}`,
-    text: comparable(own),
+    text: comparedText(own),
     choice: keep(() => desk.edit.delete(other)),
   });
   const combine = { title: "Combine them", run: () => desk.edit.combine(holder.id, page.id) };
@@ -109,7 +109,7 @@ function editedAfterDelete({ page }: FlagOf<"edited-after-delete">, desk: Desk):
     at: deleted.at,
     sides: [
       { title: "Deleted", text: "" },
-      { title: "With the edit", text: comparable(page) },
+      { title: "With the edit", text: comparedText(page) },
     ],
     choices: [
       { title: "Restore the page", run: () => desk.edit.undelete(page.id) },
@@ -149,8 +149,8 @@ function proposal({ page, proposed, objection, by }: FlagOf<"proposal">, desk: D
     story: `${desk.nameOf(by.writer)}, who ${OBJECTIONS[objection]}, proposes ${change}.`,
     at: by.at,
     sides: [
-      { title: "On the page", text: page?.deleted ? "" : comparable(page) },
-      { title: "Proposed", text: proposed.deleted ? "" : comparable(proposed) },
+      { title: "On the page", text: page?.deleted ? "" : comparedText(page) },
+      { title: "Proposed", text: proposed.deleted ? "" : comparedText(proposed) },
     ],
     choices: desk.isOwn(by.writer) ? [{ title: "Withdraw", run: dismiss }] : review,
   };
