@@ -4,6 +4,7 @@ import type { PageId } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import { titleOf } from "../okf/facts.ts";
 import { setFields } from "../okf/fields.ts";
+import { emitFile, parseFile } from "../okf/file.ts";
 import { fileNameOf, folderOf, isIndexOrLog, joinPath, withoutMarkdownExtension } from "../okf/paths.ts";
 import { fieldValues } from "../okf/values.ts";
 import { isList, isMapping, type Value } from "../okf/yaml.ts";
@@ -11,6 +12,7 @@ import type { Replica } from "../replica.ts";
 import { createPage } from "./create.ts";
 
 const TEMPLATE = /(?:^|\/)_?templates\/.*\.md$/i;
+const FRONTMATTER = /^\uFEFF?---\r?\n[^]*?\n---/;
 const DAILY_TEMPLATE = /\/(?:daily|journal)[^/]*$/i;
 const DAILY_NOTE = /(?:^|\/)\d{4}-\d\d-\d\d\.md$/;
 /** What a template says about itself is not true of a page made from it. */
@@ -33,13 +35,11 @@ function filled(template: Content, title: string, now: number): { body: string; 
       return Object.fromEntries(Object.entries(value).map(([key, each = null]) => [key, within(each)]));
     return typeof value === "string" ? fill(value) : value;
   };
-  // To YAML a bare {{date}} is a mapping, and the title is filled in only after parsing, whatever is in it.
-  const quoted = template.fields.map((field) => ({
-    ...field,
-    source: field.source.replace(/(?<=[:-] )\{\{[^"\r\n\\]*(?=\r?\n)/g, '"$&"'),
-  }));
-  const fields = [...fieldValues({ fields: quoted })].filter(([key]) => !OWN_KEYS.includes(key));
-  return { body: fill(template.body), fields: fields.map(([key, value]) => [key, within(value)]) };
+  // A bare {{date}} is not text to YAML. Values go in after parsing, so that a title cannot break the frontmatter.
+  const quote = (block: string) => block.replace(/(?<=[:-] )\{\{[^"\r\n\\]*(?=\r?\n)/g, '"$&"');
+  const { content } = parseFile(emitFile(template).replace(FRONTMATTER, quote));
+  const fields = [...fieldValues(content)].filter(([key]) => !OWN_KEYS.includes(key));
+  return { body: fill(content.body), fields: fields.map(([key, value]) => [key, within(value)]) };
 }
 
 async function templateAt(replica: Replica, path: string): Promise<Content> {
