@@ -35,8 +35,8 @@ export class Footnotes {
   readonly #definitions = new Map<string, string>();
   readonly #cited = new Map<string, Note>();
 
-  constructor(body: string, sources: readonly Source[]) {
-    this.#sources = new Map(sources.map((source) => [textOf(source.id).toLowerCase(), source]));
+  constructor(body: string, sources: readonly (Source | null)[]) {
+    this.#sources = new Map(sources.flatMap((source) => (source ? [[textOf(source.id).toLowerCase(), source]] : [])));
     const defined = Array.from(body.matchAll(/^ {0,3}\[\^([^\]\s]+)\]:/gm), ([, label = ""]) => label);
     this.#labels = new Set([...this.#sources.keys(), ...defined.map((label) => label.toLowerCase())]);
   }

@@ -29,7 +29,7 @@
   {#if trash.value?.length}
     <ul class="list" aria-label="Deleted pages">
       {#each trash.value.slice(0, limit) as page (page.id)}
-        {const { deleted = page.changed } = $derived(page)}
+        {const deleted = $derived(page.deleted ?? page.changed)}
         <li class="row">
           <div class="grow">
             <div class="truncate">
