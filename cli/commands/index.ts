@@ -6,7 +6,8 @@ type Entry = readonly [purpose: string, load: () => Promise<{ default: CommandSp
 // prettier-ignore
 export const COMMANDS: Readonly<Record<string, Entry>> = {
   // Start
-
+  up: ["Serve the app and a folder's vault, and keep the two in step", () => import("./up.ts")],
+  join: ["Make a folder a replica of a vault, by an invite or an address", () => import("./join.ts")],
   init: ["Make a vault in a folder, from the files that are there", () => import("./init.ts")],
   status: ["Show what the vault holds and what waits for you", () => import("./status.ts")],
 
@@ -41,6 +42,15 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
 
   // People and agents
   mcp: ["Serve the vault to an AI agent, which writes under its own name", () => import("./mcp.ts")],
+  invite: ["Make a link that admits one device", () => import("./invite.ts")],
+  writers: ["List the members, their devices and the open invites", () => import("./writers.ts")],
+  "add-writer": ["Admit a key, with the changes held for it", () => import("./add-writer.ts")],
+  "remove-writer": ["Remove a member, or one device", () => import("./remove-writer.ts")],
+  policy: ["Set a member's role, folders, rate and review", () => import("./policy.ts")],
+  review: ["List, show, accept and decline the changes that wait", () => import("./review.ts")],
+  undo: ["Take back all that one member did since a time", () => import("./undo.ts")],
+  "recovery-key": ["Print an encrypted vault's recovery key", () => import("./recovery-key.ts")],
 
   // Upkeep
+  hub: ["Let others put vaults on this hub, and list those that are there", () => import("./hub.ts")],
 };

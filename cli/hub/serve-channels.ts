@@ -6,11 +6,10 @@ import type { ByteStream } from "../../core/ports.ts";
 import { Channels } from "../../core/sync/channels.ts";
 import { refuse, type Visit } from "../../core/sync/login.ts";
 import { streamOfPipes } from "../../server-bridge/streams.ts";
-import { generationDir } from "../replica/generations.ts";
+import { generationDir, tendGenerations } from "../replica/generations.ts";
 import type { Home } from "../replica/home.ts";
 import { openReplica } from "../replica/open.ts";
 import { assertSound } from "../upkeep/damage.ts";
-import { tendGenerations } from "../upkeep/succession.ts";
 import { Quota } from "./quota.ts";
 
 const MAX_BLOB_BYTES = 2 * 2 ** 30;

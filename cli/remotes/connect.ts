@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { OkfError } from "../../core/errors.ts";
+import type { VaultId } from "../../core/ids.ts";
 import { answerRequests, handOver } from "../../core/people/keeper.ts";
 import type { ByteStream } from "../../core/ports.ts";
 import type { Replica } from "../../core/replica.ts";
@@ -9,6 +10,7 @@ import { pipe } from "../../core/sync/pipe.ts";
 import { servedAt } from "../hub/data.ts";
 import type { Output } from "../output.ts";
 import { userName } from "../replica/create.ts";
+import { generations } from "../replica/generations.ts";
 import type { Home } from "../replica/home.ts";
 import { serveHome } from "../serve/access.ts";
 import { confine } from "../serve/confine.ts";
@@ -23,6 +25,8 @@ const PROMPT_MILLISECONDS = 5 * 60_000;
 export interface ConnectOptions extends SshOptions {
   /** What to call this user, if the other side admits them. */
   readonly name?: string;
+  /** The successor that an empty replica is to be filled with. */
+  readonly vault?: VaultId;
 }
 
 /** Whether the remote is trusted is the caller's question. */
@@ -33,7 +37,7 @@ export async function connect(
   options: ConnectOptions = {},
 ): Promise<ByteStream> {
   if (address.kind === "ssh") return connectSsh(address, options);
-  if (address.kind === "hub") return connectHub(replica, home, address, options.name);
+  if (address.kind === "hub") return connectHub(replica, home, address, options);
   const there = confine(address.path);
   if (there.dir === home.dir) throw new OkfError("usage", `${home.dir} cannot be its own remote.`);
   const [near, far] = pipe();
@@ -42,8 +46,10 @@ export async function connect(
   return near;
 }
 
-async function connectHub(replica: Replica, home: Home, address: HubAddress, name = userName()) {
-  const { hub, vault = replica.vault } = address;
+async function connectHub(replica: Replica, home: Home, address: HubAddress, options: ConnectOptions) {
+  const [{ hub }, { name = userName() }] = [address, options];
+  const isCompacted = generations.read(home).successors.some(({ of }) => of === address.vault);
+  const vault = options.vault ?? (isCompacted ? undefined : address.vault) ?? replica.vault;
   if (!vault)
     throw new OkfError(
       "usage",
@@ -76,7 +82,7 @@ export function clientOptions(
   const { address, name, isDefault } = remote;
   return {
     verifyEach: true,
-    vault: address.kind === "hub" ? address.vault : undefined,
+    vault: options.vault ?? (address.kind === "hub" ? address.vault : undefined),
     notes: address.kind === "hub" ? {} : { name: options.name ?? userName() },
     helloTimeout: options.interactive ? PROMPT_MILLISECONDS : undefined,
     async pulled(peer) {

@@ -4,7 +4,7 @@ import { syncOnce } from "../../core/sync/once.ts";
 import type { Outcome } from "../../core/sync/options.ts";
 import type { Context } from "../command.ts";
 import type { Home } from "../replica/home.ts";
-import { clientOptions, connect } from "./connect.ts";
+import { clientOptions, connect, type ConnectOptions } from "./connect.ts";
 import type { Remote } from "./remotes.ts";
 
 /** One sync of the log and its blobs, with a progress bar. It touches no file, and asks nothing about trust. */
@@ -12,10 +12,11 @@ export async function syncRemote(
   replica: Replica,
   home: Home,
   remote: Remote,
-  { out, name }: Pick<Context, "out"> & { readonly name?: string },
+  { out, name, vault }: Pick<Context, "out"> & Pick<ConnectOptions, "name" | "vault">,
 ): Promise<Outcome> {
   const options = {
     name,
+    vault,
     interactive: remote.address.kind === "ssh" && process.stderr.isTTY && !out.json,
     onRemark: (line: string) => out.notice(`${remote.name}: ${line}`),
   };

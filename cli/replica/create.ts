@@ -1,9 +1,10 @@
+import { rmSync } from "node:fs";
 import { hostname, userInfo } from "node:os";
 import { basename } from "node:path";
 import type { Bytes } from "../../core/bytes.ts";
 import { foundVault } from "../../core/people/found.ts";
 import { createHome, type Home } from "./home.ts";
-import { newSecret, writeKeys } from "./keys.ts";
+import { forgetKeys, newSecret, writeKeys } from "./keys.ts";
 import { openReplica } from "./open.ts";
 
 /** What to call this user where they give no name. */
@@ -14,6 +15,12 @@ export function createReplica(dir: string, options: { bare?: boolean; vaultKey?:
   const home = createHome(dir, options.bare ?? false);
   writeKeys(home, { seed: newSecret(), vaultKey: options.vaultKey });
   return home;
+}
+
+/** Undoes `createReplica`. */
+export function discardReplica(home: Home): void {
+  forgetKeys(home);
+  rmSync(home.state, { recursive: true });
 }
 
 interface VaultOptions {

@@ -40,3 +40,26 @@ export function makeCurrent(home: Home, vault: VaultId): void {
   const placeOf = (id?: VaultId) => known.successors.findIndex((each) => each.vault === id);
   if (placeOf(vault) > placeOf(known.current)) generations.write(home, { ...known, current: vault });
 }
+
+/**
+ * For a replica that is being served: makes room for its successor when it is sealed, and, if it is bare and is
+ * itself a successor, puts it in its predecessor's place once it is whole. Returns how to stop.
+ */
+export function tendGenerations(home: Home, replica: Replica, onError: (error: unknown) => void): () => void {
+  let known: unknown;
+  const tend = () => {
+    const { vault, governance, writer } = replica;
+    if (governance === known) return;
+    known = governance;
+    try {
+      noteSuccessor(home, replica);
+      // A compaction's last act is to give the keeper its role back.
+      if (home.bare && vault && governance.predecessor && governance.keeper === writer)
+        makeCurrent(home, vault);
+    } catch (error) {
+      onError(error);
+    }
+  };
+  tend();
+  return replica.subscribe(tend);
+}

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { type Bytes, fromHex, toHex } from "../../core/bytes.ts";
@@ -23,6 +23,8 @@ export const newSecret = (): Bytes => systemRandom(32);
 /** A working folder gets shared, zipped and committed, so its secrets are kept elsewhere. */
 const keysPath = (home: Home) =>
   home.bare ? join(home.state, "keys.json") : join(configDir(), "keys", `${keyNameAt(home.dir)}.json`);
+
+export const forgetKeys = (home: Home): void => rmSync(keysPath(home), { force: true });
 
 /** Takes effect when the replica is next opened. */
 export function writeKeys(home: Home, { seed, vaultKey }: Keys): void {

@@ -1,16 +1,25 @@
 import { join } from "node:path";
+import type { VaultId } from "../../core/ids.ts";
 import { cipherOf } from "../../core/log/cipher.ts";
 import { signerFromSeed } from "../../core/log/keys.ts";
+import type { BlobStore } from "../../core/ports.ts";
 import { Replica } from "../../core/replica.ts";
 import type { Context } from "../command.ts";
 import { Output } from "../output.ts";
 import { FileBlobs } from "../store/blobs.ts";
 import { LmdbStore } from "../store/lmdb.ts";
+import { generationDir } from "./generations.ts";
 import { findHome, type Home } from "./home.ts";
 import { type Keys, readKeys } from "./keys.ts";
 
+interface OpenOptions {
+  /** A generation other than the current one. */
+  readonly vault?: VaultId;
+  readonly guard?: (blobs: BlobStore) => BlobStore;
+}
+
 /** The caller closes it. */
-export async function openReplica(home: Home): Promise<Replica> {
+export async function openReplica(home: Home, options?: OpenOptions): Promise<Replica> {
   const { fresh, ...keys } = readKeys(home);
   if (fresh) {
     new Output(false).warn(
@@ -18,16 +27,22 @@ export async function openReplica(home: Home): Promise<Replica> {
         "own. Its changes count once that key is admitted: sync, or see `okfhub add-writer`.",
     );
   }
-  return openWith(home, keys);
+  return openWith(home, keys, options);
 }
 
-export async function openWith(home: Home, { seed, vaultKey }: Keys): Promise<Replica> {
+export async function openWith(
+  home: Home,
+  { seed, vaultKey }: Keys,
+  options: OpenOptions = {},
+): Promise<Replica> {
+  const dir = generationDir(home, options.vault);
+  const blobs = new FileBlobs(join(home.state, "blobs"));
   return Replica.open({
     signer: await signerFromSeed(seed),
     cipher: vaultKey && (await cipherOf(vaultKey)),
-    store: new LmdbStore(join(home.state, "store")),
-    cache: new LmdbStore(join(home.state, "cache"), { durable: false }),
-    blobs: new FileBlobs(join(home.state, "blobs")),
+    store: new LmdbStore(join(dir, "store")),
+    cache: new LmdbStore(join(dir, "cache"), { durable: false }),
+    blobs: options.guard?.(blobs) ?? blobs,
   });
 }
 

@@ -78,9 +78,14 @@ export class Door {
     const replica = this.#replica;
     const { assertRoom, maxBlobSize } = this.#options;
     return {
-      vault,
       signal,
       maxBlobSize,
+      // An empty replica greets as empty, so that the vault's first keeper knows to hand over.
+      greet(peer) {
+        if (replica.vault === undefined && peer.vault !== vault) {
+          throw new OkfError("wrong-vault", "This address is for another vault. Check the link.");
+        }
+      },
       accept: (records) => {
         assertRoom?.();
         // A vault that is being put here brings the governance that vouches for its records along with them.
