@@ -37,6 +37,7 @@ const options = new Command("npm run bench --")
     "runs of each side of a row (default: 5, or fewer for slow and steady rows)",
     count,
   )
+  .option("--costs", "run the rows that have no peer, in place of those that have")
   .option("--json", "print the rows as JSON")
   .parse()
   .opts();
@@ -86,15 +87,15 @@ function lineOf({ id, ours, reference, ratio, target, unit, against, spread, err
     figure(ours, spread.ours) + notes.join(""),
     `${against}: ${figure(reference, spread.reference)}`,
   ];
-  return `| \`${id}\` | ${cells.join(" | ")} | ${ratio} | ${target}${ratio > target ? ", missed" : ""} |`;
+  return `| \`${id}\` | ${cells.join(" | ")} | ${ratio} | ${target ?? ""}${ratio > target ? ", missed" : ""} |`;
 }
 
 const root = new Stage(options.corpus ? readCorpus(options.corpus) : generateCorpus(options.pages));
 const rows = [];
-for (const id of options.only ?? Object.keys(PEER_ROWS)) {
+for (const id of options.only ?? Object.keys(options.costs ? COST_ROWS : PEER_ROWS)) {
   console.error(`${id}: setting up`);
   const row = await root
-    .scope((stage) => measure(id, stage))
+    .scope((stage) => measure(id, stage), ROWS[id].tenfold ? tenfold(root.files) : root.files)
     .catch((error) => {
       console.error(error);
       process.exitCode = 1;

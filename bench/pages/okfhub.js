@@ -27,7 +27,8 @@ drive({
 
   async import() {
     await use(await device.create({ name: "Benchmark", founder: "Benchmark" }));
-    return timed(() => vault.importFiles(pickedFiles().map((file) => ({ path: pathOf(file), file }))));
+    const upload = pickedFiles().map((file) => ({ path: pathOf(file), file }));
+    return timed(() => vault.transfer.importUpload(upload, "", () => undefined));
   },
 
   clone: (invite) =>

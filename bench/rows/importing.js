@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { timed } from "../pages/driver.js";
-import { against } from "./row.js";
+import { against, repeated } from "./row.js";
 
 async function inBrowser(stage, side) {
   const [server, folder] = [await stage.server(side, { filled: false }), stage.corpus()];
@@ -12,7 +12,7 @@ const GIT = ["core.fsync=added,committed", "core.fsyncMethod=batch", "gc.auto=0"
   .concat("user.name=Benchmark", "user.email=benchmark@example.invalid")
   .flatMap((setting) => ["-c", setting]);
 
-export const gitIn =
+const gitIn =
   (stage, dir, ...options) =>
   (...args) =>
     stage.run("git", [...GIT, "-C", dir, ...options, ...args], {
@@ -24,20 +24,26 @@ async function onCommandLine(stage) {
   const corpus = stage.corpus();
   // Otherwise the first to flush would pay for writing the corpus.
   const flushed = (run) => run.run("sync", []);
+  const importing = (...options) =>
+    stage.scope(async (run) => {
+      const dir = run.folder();
+      await run.okfhub("init", dir);
+      await flushed(run);
+      const time = await timed(() => run.okfhub("-C", dir, "import", corpus, ...options));
+      assert.equal(
+        (await run.okfhub("-C", dir, "status")).pages,
+        stage.files.length,
+        "The import is incomplete.",
+      );
+      return time;
+    });
+  // Unlike git, the plain command also writes every file into the vault's own folder.
+  const [, logOnlyMs] = (await repeated(3, () => importing("--log-only"))).sort(
+    (left, right) => left - right,
+  );
+  stage.beside = { logOnlyMs };
   return {
-    ours: () =>
-      stage.scope(async (run) => {
-        const dir = run.folder();
-        await run.okfhub("init", dir);
-        await flushed(run);
-        const time = await timed(() => run.okfhub("-C", dir, "import", corpus));
-        assert.equal(
-          (await run.okfhub("-C", dir, "status")).pages,
-          stage.files.length,
-          "The import is incomplete.",
-        );
-        return time;
-      }),
+    ours: importing,
     reference: () =>
       stage.scope(async (run) => {
         const git = gitIn(run, corpus, `--git-dir=${run.folder()}`, "--work-tree=.");

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { tenfold } from "../corpus.js";
 import { OURS } from "../stage.js";
 import { against } from "./row.js";
 
@@ -30,7 +29,7 @@ async function installPeer(stage, browser, peer) {
 }
 
 /** Fills a profile and stops its server. Returns how to open the sample page from it, in a new browser process. */
-async function installed(stage, side, files) {
+async function installed(stage, side) {
   const [profile, { word }] = [stage.folder(), stage.sample];
   const url = await stage.scope(async (online) => {
     const browser = await online.browser(profile);
@@ -40,7 +39,7 @@ async function installed(stage, side, files) {
     await browser.idle();
     await browser.close();
     return address;
-  }, files);
+  });
   return (measure) =>
     stage.scope(async (offline) => {
       const browser = await offline.browser(profile);
@@ -48,26 +47,24 @@ async function installed(stage, side, files) {
     });
 }
 
-const opening = (scaled) => async (stage, side) => {
-  const open = await installed(stage, side, scaled(stage.files));
+async function opening(stage, side) {
+  const open = await installed(stage, side);
   return () => open((time) => time);
-};
+}
 
-const memory = (scaled) => async (stage, side) => {
+async function memory(stage, side) {
   const blank = await stage.scope(async (scope) => {
     const [{ origin }, browser] = [await scope.server("yjs", { filled: false }), await scope.browser()];
     await browser.goto(`${origin}/blank`);
     return browser.memory();
   });
-  const open = await installed(stage, side, scaled(stage.files));
+  const open = await installed(stage, side);
   return () => open(async (_, browser) => (await browser.memory()) - blank);
-};
-
-const once = (files) => files;
+}
 
 export const OPENING = {
-  open: against("pouchdb", { target: 0.5, prepare: opening(once) }),
-  "open-10x": against("pouchdb", { target: 0.2, prepare: opening(tenfold) }),
-  memory: against("yjs", { target: 0.3, unit: "MB", runs: 3, prepare: memory(once) }),
-  "memory-10x": against("yjs", { target: 0.2, unit: "MB", runs: 3, prepare: memory(tenfold) }),
+  open: against("pouchdb", { target: 0.5, prepare: opening }),
+  "open-10x": against("pouchdb", { target: 0.2, tenfold: true, prepare: opening }),
+  memory: against("yjs", { target: 0.3, unit: "MB", runs: 3, prepare: memory }),
+  "memory-10x": against("yjs", { target: 0.2, unit: "MB", runs: 3, tenfold: true, prepare: memory }),
 };

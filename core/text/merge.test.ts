@@ -45,6 +45,7 @@ const OVERLAPS = [
   ["a line added among lines removed", "a\nb\nc\nd\n", "a\nd\n", "a\nb\nx\nc\nd\n"],
   ["a word added in a phrase rewritten", "a b c\n", "a y z\n", "a b x c\n"],
   ["words that would run together", "a, b\n", "a b\n", "a,b\n"],
+  ["a word that both moved", "a b c d\n", "b c a d\n", "b c d a\n"],
   ["a line that both moved and revised", "a 1\nb\nc\nd\n", "b\nc\na 2\nd\n", "b\nc\nd\na 3\n"],
 ];
 

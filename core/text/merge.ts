@@ -24,13 +24,11 @@ export function merge(base: string, first: string, second: string): string | und
 function mergeLines(base: string, first: string, second: string): string | undefined {
   const lines = linesOf(base);
   const sides = followMoves(lines, lineChanges(lines, linesOf(first)), lineChanges(lines, linesOf(second)));
-  const clashes = clashesOf(...sides);
-  const edits = settle(clashes, (clash) => settleLines(base, clash));
+  const edits = settle(base, clashesOf(...sides), (clash) => settleLines(base, clash));
   if (!edits) return undefined;
   const merged = edited(base, edits);
-  const contested = clashes.filter((clash) => clash.first.length > 0 && clash.second.length > 0);
-  const words = contested.flatMap(({ from, to }) => wordsOf(base.slice(from, to)));
-  return doubles(words, [base, first, second], merged) ? undefined : merged;
+  const shared = edits.flatMap(({ shared }) => shared).flatMap(wordsOf);
+  return doubles(shared, [base, first, second], merged) ? undefined : merged;
 }
 
 /** A stretch of the base, with the edits that each author made in it. One of them may have made none. */
@@ -60,16 +58,22 @@ function clashesOf(first: readonly Edit[], second: readonly Edit[]): Clash[] {
   return clashes;
 }
 
-/** One edit for each clash, or undefined if `decide` has no text for one in which both authors had a hand. */
-function settle(clashes: readonly Clash[], decide: (clash: Clash) => string | undefined): Edit[] | undefined {
-  const edits: Edit[] = [];
+interface Settled extends Edit {
+  /** The parts of the base that both authors took out of it. */
+  readonly shared: readonly string[];
+}
+
+/** One edit for each clash. Where the authors disagree it is `decide`'s, and without one there are none. */
+function settle(
+  base: string,
+  clashes: readonly Clash[],
+  decide?: (clash: Clash) => Settled | undefined,
+): Settled[] | undefined {
+  const edits: Settled[] = [];
   for (const clash of clashes) {
-    const { from, to, first, second } = clash;
-    const both = [...first, ...second];
-    const plain = first.length === 0 || second.length === 0 || both.every(removes);
-    const text = plain ? textOf(both) : decide(clash);
-    if (text === undefined) return undefined;
-    edits.push({ from, to, text });
+    const edit = agreed(base, clash) ?? decide?.(clash);
+    if (!edit) return undefined;
+    edits.push(edit);
   }
   return edits;
 }
@@ -77,21 +81,23 @@ function settle(clashes: readonly Clash[], decide: (clash: Clash) => string | un
 const removes = ({ text }: Edit) => text === "";
 const textOf = (edits: readonly Edit[]) => edits.map(({ text }) => text).join("");
 
-function agreed(base: string, { from, to, first, second }: Clash): string | undefined {
+function agreed(base: string, { from, to, first, second }: Clash): Settled | undefined {
+  const both = [...first, ...second];
+  if (first.length === 0 || second.length === 0) return { from, to, text: textOf(both), shared: [] };
+  const shared = [base.slice(from, to)];
+  if (both.every(removes)) return { from, to, text: "", shared };
   const text = edited(base, first, from, to);
-  return text === edited(base, second, from, to) ? text : undefined;
+  return text === edited(base, second, from, to) ? { from, to, text, shared } : undefined;
 }
 
-function settleLines(base: string, clash: Clash): string | undefined {
-  const { from, to, first, second } = clash;
-  const same = agreed(base, clash);
-  if (same !== undefined) return same;
-  if (from === to) return union(textOf(first), textOf(second));
+function settleLines(base: string, { from, to, first, second }: Clash): Settled | undefined {
+  if (from === to) return { from, to, text: union(textOf(first), textOf(second)), shared: [] };
   if (first.some(removes) || second.some(removes)) return undefined;
 
   const words = (edits: Edit[]) => edits.flatMap((edit) => byWord(base, edit));
-  const edits = settle(clashesOf(words(first), words(second)), (inner) => agreed(base, inner));
-  return edits && !garbles(base, edits) ? edited(base, edits, from, to) : undefined;
+  const edits = settle(base, clashesOf(words(first), words(second)));
+  if (!edits || garbles(base, edits)) return undefined;
+  return { from, to, text: edited(base, edits, from, to), shared: edits.flatMap(({ shared }) => shared) };
 }
 
 /** Whether edits that touch would make one word out of two. */
