@@ -4,7 +4,7 @@ import { sourceOf } from "../core/bundle/source.ts";
 import type { Replica } from "../core/replica.ts";
 import type { Checkpoint } from "../core/vault/pages.ts";
 import { replicaAt } from "../core/vault/snapshot.ts";
-import { blobOf } from "./streams.ts";
+import { blobOf } from "./media.ts";
 
 /** A zip, or files with their paths. */
 export type Upload = Blob | readonly { readonly path: string; readonly file: Blob }[];

@@ -1,3 +1,4 @@
+import { chunksOf } from "../core/bundle/source.ts";
 import type { PageId } from "../core/ids.ts";
 import type { Draft } from "../core/vault/draft.ts";
 import type { Attachment } from "../core/vault/page.ts";
@@ -5,7 +6,7 @@ import { appliedTo, type Called, forwarding, invoke, lazily } from "./calls.ts";
 import { entryOf } from "./registry.ts";
 import type { Session } from "./session.ts";
 import type { SyncStatus } from "./status.ts";
-import { blobOf, chunksOf, mediaTypeOf } from "./streams.ts";
+import { blobOf, mediaTypeOf } from "./media.ts";
 
 /** What a tab can ask of an open vault. Whatever the first page does not need is loaded by its first call. */
 export const vaultApi = ({ id, replica, link }: Session) => ({
@@ -36,7 +37,7 @@ export const vaultApi = ({ id, replica, link }: Session) => ({
   templates: appliedTo(replica, () => import("../core/intents/templates.ts")),
   people: appliedTo(replica, () => import("../core/people/index.ts")),
 
-  attach: (file: Blob) => replica.attach(chunksOf(file)),
+  attach: (file: Blob) => replica.attach(chunksOf(file.stream())),
   async file(attachment: Attachment, path: string) {
     await link.fetchBlob(attachment.blob);
     return blobOf(replica.readAttachment(attachment), mediaTypeOf(path));

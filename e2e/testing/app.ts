@@ -28,3 +28,26 @@ export async function typeAfter(page: Page, line: string, text: string) {
   await page.keyboard.press("End");
   await page.keyboard.type(text);
 }
+
+/** Goes to a page by its address and opens the editor. */
+export async function edit(page: Page, url: string) {
+  await page.goto(url);
+  await startEditing(page);
+}
+
+export const finishEditing = (page: Page) => page.getByRole("button", { name: "Done" }).click();
+
+/** Runs an item of the open page's menu, fills in its dialog and confirms. */
+export async function choose(page: Page, item: string, fields: Record<string, string> = {}) {
+  await page.getByRole("button", { name: "More" }).click();
+  await page.getByRole("menuitem", { name: item }).click();
+  await submit(page, fields);
+}
+
+export async function submit(page: Page, fields: Record<string, string>) {
+  const dialog = page.getByRole("dialog");
+  for (const [label, value] of Object.entries(fields))
+    await dialog.getByLabel(label, { exact: true }).fill(value);
+  await dialog.locator("button[type=submit]").click();
+  await expect(dialog).toBeHidden();
+}

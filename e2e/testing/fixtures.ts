@@ -3,6 +3,7 @@ import type { Defer } from "../../cli/testing/computer.ts";
 import { join } from "./app.ts";
 import { type Files, generateBundle } from "./bundle.ts";
 import { type Hub, startHub } from "./hub.ts";
+import { type Profile, profileOf } from "./profile.ts";
 
 export { expect } from "@playwright/test";
 
@@ -15,6 +16,8 @@ interface Fixtures {
   joined: Page;
   /** Another browser, with storage of its own, once it has joined. */
   joinDevice: (role?: string) => Promise<Page>;
+  /** A browser that can be quit, killed and started again. */
+  profile: Profile;
 }
 
 export const test = base.extend<Fixtures>({
@@ -32,6 +35,9 @@ export const test = base.extend<Fixtures>({
     await join(page, await hub.invite());
     await use(page);
   },
+
+  profile: ({ playwright, browserName, channel, launchOptions, defer }, use) =>
+    use(profileOf(playwright[browserName], { ...launchOptions, channel }, defer)),
 
   joinDevice: ({ browser, defer, hub }, use) =>
     use(async (role = "writer") => {

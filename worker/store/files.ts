@@ -1,6 +1,7 @@
 /** The two places where a browser can keep a blob's bytes. */
+import { chunksOf } from "../../core/bundle/source.ts";
 import type { Bytes } from "../../core/bytes.ts";
-import { chunksOf } from "../streams.ts";
+
 import type { Database } from "./database.ts";
 
 /** By file name and offset. */
@@ -43,7 +44,7 @@ export function originFiles(folderName: string): Files {
     },
     async *read(name, offset) {
       const file = await (await (await folder()).getFileHandle(name)).getFile();
-      yield* chunksOf(file.slice(offset));
+      yield* chunksOf(file.slice(offset).stream());
     },
     remove: async (name) => (await folder()).removeEntry(name),
     async names() {

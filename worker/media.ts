@@ -1,5 +1,5 @@
 import { lookup } from "mrmime";
-import type { Bytes } from "../core/bytes.ts";
+import type { Chunks } from "../core/log/blobs.ts";
 
 /** Types that a browser would run scripts in. SVG is the exception that pages need, and is safe as an image. */
 const ACTIVE = /html|xml|script/;
@@ -12,16 +12,8 @@ export function mediaTypeOf(path: string): string {
 }
 
 /** The browser keeps a large blob on disk, so this takes little memory. */
-export async function blobOf(chunks: AsyncIterable<Bytes> | Iterable<Bytes>, type: string): Promise<Blob> {
+export async function blobOf(chunks: Chunks, type: string): Promise<Blob> {
   const parts: Blob[] = [];
   for await (const chunk of chunks) parts.push(new Blob([chunk]));
   return new Blob(parts, { type });
-}
-
-const CHUNK_BYTES = 1024 * 1024;
-
-export async function* chunksOf(blob: Blob): AsyncIterable<Bytes> {
-  for (let at = 0; at < blob.size; at += CHUNK_BYTES) {
-    yield new Uint8Array(await blob.slice(at, at + CHUNK_BYTES).arrayBuffer());
-  }
 }
