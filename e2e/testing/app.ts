@@ -1,5 +1,6 @@
 /** What a user does in the app, by the names that they see. */
 import { expect, type Page } from "@playwright/test";
+import type { Files } from "./bundle.ts";
 
 export const status = (page: Page) => page.getByRole("status");
 export const article = (page: Page) => page.getByRole("article");
@@ -39,7 +40,7 @@ export const finishEditing = (page: Page) => page.getByRole("button", { name: "D
 
 /** Runs an item of the open page's menu, fills in its dialog and confirms. */
 export async function choose(page: Page, item: string, fields: Record<string, string> = {}) {
-  await page.getByRole("button", { name: "More" }).click();
+  await page.getByRole("button", { name: "Page actions" }).click();
   await page.getByRole("menuitem", { name: item }).click();
   await submit(page, fields);
 }
@@ -48,6 +49,24 @@ export async function submit(page: Page, fields: Record<string, string>) {
   const dialog = page.getByRole("dialog");
   for (const [label, value] of Object.entries(fields))
     await dialog.getByLabel(label, { exact: true }).fill(value);
-  await dialog.locator("button[type=submit]").click();
+  await dialog.getByRole("button").last().click();
   await expect(dialog).toBeHidden();
+}
+
+/** The editor's own word that the browser has stored all that was typed. */
+export const saved = (page: Page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
+
+/** Picks files to import, and returns as soon as the import has begun. */
+export async function beginImport(page: Page, files: Files) {
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.getByRole("combobox").fill(">Import files");
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByRole("option", { name: "Import files" }).click();
+  const picked = Object.entries(files).map(([name, bytes]) => ({
+    name,
+    mimeType: "",
+    buffer: Buffer.from(bytes),
+  }));
+  await (await chooser).setFiles(picked);
+  await page.getByRole("dialog").getByRole("button", { name: "Import" }).click();
 }

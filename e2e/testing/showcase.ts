@@ -103,7 +103,11 @@ export const SHOWCASE: Files = {
     "status: draft\n",
   ),
   "playbooks/late-parcels.md": concept("Late parcels", LATE_PARCELS, "tags: [delivery]\n"),
-  "tables/parcels.md": table("Parcels", "One row for each parcel, from checkout to the door.", "rows: 9000\n"),
+  "tables/parcels.md": table(
+    "Parcels",
+    "One row for each parcel, from checkout to the door.",
+    "rows: 9000\n",
+  ),
   "tables/depots.md": table(
     "Depots",
     "One row for each depot.\n\n## Capacity\n\nA depot sorts up to its belt's limit.\n\n## Hours\n\nMost open at five.",
