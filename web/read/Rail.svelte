@@ -5,7 +5,7 @@
   import { pageUrl, screenUrl } from "../shell/routes.ts";
   import Icon from "../ui/Icon.svelte";
   import Marked from "../ui/Marked.svelte";
-  import { grouped } from "../ui/wording.ts";
+  import { counted } from "../ui/wording.ts";
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import Outline from "./Outline.svelte";
@@ -22,7 +22,7 @@
 <aside aria-label="About this page">
   {#if !editing}<Outline {body} />{/if}
   <section aria-label="Backlinks">
-    <h2 class="caption">Linked from {backlinks.value?.total ? grouped(backlinks.value.total) : ""}</h2>
+    <h2 class="caption">{backlinks.value?.total ? `Linked from ${counted(backlinks.value.total, "page")}` : "Backlinks"}</h2>
     {#if backlinks.value}
       {const { total, pages } = $derived(backlinks.value)}
       <ul>

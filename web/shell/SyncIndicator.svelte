@@ -21,6 +21,7 @@
 
 <style>
   div {
+    display: flex;
     max-width: min(22rem, 34vw);
   }
 
