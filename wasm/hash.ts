@@ -11,7 +11,9 @@ export async function loadHashing(): Promise<void> {
 }
 
 /** The label names the hash's purpose, so that a digest made for one use is worthless for another. */
-const begin = (hasher: IHasher, label: string) => hasher.init().update(`okfhub ${label}\n`);
+export const labelled = (label: string): string => `okfhub ${label}\n`;
+
+const begin = (hasher: IHasher, label: string) => hasher.init().update(labelled(label));
 
 /**
  * SHA-256 of the label and the parts, in hex. Parts are simply concatenated: all but the last must have a

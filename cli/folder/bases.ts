@@ -33,18 +33,21 @@ const KEPT_EDITS = 8;
 /** How far back a page's history is searched for the fields that a `_rev` stands for. */
 const SEARCHED_OPS = 256;
 
-const rows = new Table<Bases>("bases");
+/** As JSON, which is several times quicker to write than so many small strings. */
+const rows = new Table<string>("bases");
 
 type Subject = Pick<Entry, "path" | "copy"> & { readonly page: PageId };
 
 const keyFor = ({ page, copy, path }: Subject) =>
   copy ? keyOf(page, /\.conflict-\w+(?=(?:\.[^./]*)?$)/.exec(path)?.[0] ?? "") : page;
 
-export const readBases = async (manifest: Manifest, subject: Subject): Promise<Bases> =>
-  (await manifest.row(rows, keyFor(subject))) ?? { shown: [], past: 0, edits: [] };
+export async function readBases(manifest: Manifest, subject: Subject): Promise<Bases> {
+  const row = await manifest.row(rows, keyFor(subject));
+  return row === undefined ? { shown: [], past: 0, edits: [] } : (JSON.parse(row) as Bases);
+}
 
 export const writeBases = (manifest: Manifest, subject: Subject, bases: Bases | undefined): void =>
-  manifest.putRow(rows, keyFor(subject), bases);
+  manifest.putRow(rows, keyFor(subject), bases && JSON.stringify(bases));
 
 export const baseOf = ({ id, version, tips, frame, fields }: Shown, claim: string): Base => ({
   id,

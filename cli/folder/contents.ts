@@ -1,7 +1,7 @@
+import { createHash } from "node:crypto";
 import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { hashStream } from "../../wasm/hash.ts";
-import { digestOf } from "../../core/bundle/incoming.ts";
+import { labelled } from "../../wasm/hash.ts";
 import type { SourceFile } from "../../core/bundle/source.ts";
 import { readChunks } from "../store/blobs.ts";
 import type { Found } from "./walk.ts";
@@ -9,16 +9,23 @@ import type { Found } from "./walk.ts";
 /** Up to this size, one call reads a file sooner than a stream opens it. */
 const SMALL_BYTES = 1024 * 1024;
 
+// Whole folders pass through this, and Node's own SHA-256 uses the processor's instructions for it.
+const hasher = () => createHash("sha256").update(labelled("blob"));
+
+/** What an attachment's digest is. */
+export const digestOf = (bytes: Uint8Array | string): string => hasher().update(bytes).digest("hex");
+
 export const sourceFile = (root: string, { name, stats }: Found, path: string): SourceFile => ({
   path,
   size: stats.size,
+  digest: digestOf,
   read: () => (stats.size > SMALL_BYTES ? readChunks(join(root, name)) : [readFileSync(`${root}/${name}`)]),
 });
 
 /** In constant memory. */
 export async function digestOfFile(file: string, { size }: Stats): Promise<string> {
   if (size <= SMALL_BYTES) return digestOf(readFileSync(file));
-  const hasher = await hashStream("blob");
-  for await (const chunk of readChunks(file)) hasher.update(chunk);
-  return hasher.digest();
+  const whole = hasher();
+  for await (const chunk of readChunks(file)) whole.update(chunk);
+  return whole.digest("hex");
 }

@@ -1,6 +1,6 @@
 /** Files that have left a working folder. */
 import { batchesOf, changeEach } from "../../core/bundle/batches.ts";
-import { claimOf, digestOf, type Incoming } from "../../core/bundle/incoming.ts";
+import { claimOf, type Incoming } from "../../core/bundle/incoming.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { PageId } from "../../core/ids.ts";
 import { Table } from "../../core/store/table.ts";
@@ -9,6 +9,7 @@ import type { Page } from "../../core/vault/page.ts";
 import { versionOf } from "../../core/vault/version.ts";
 import { type Bases, readBases, writeBases } from "./bases.ts";
 
+import { digestOf } from "./contents.ts";
 import { type Entry, keyOf, type Manifest } from "./manifest.ts";
 import type { Pass } from "./pass.ts";
 import type { IngestReport } from "./reports.ts";

@@ -9,7 +9,8 @@ import type { Home } from "../replica/home.ts";
 import { randomName, syncDirectory } from "../store/durable.ts";
 import { ifPresent, isSystemError } from "../system-error.ts";
 import { digestOfFile } from "./contents.ts";
-import { type Entry, inodeOf, signatureOf } from "./manifest.ts";
+import type { Entry } from "./manifest.ts";
+import { inodeOf, signatureOf } from "./signature.ts";
 import { isReally } from "./walk.ts";
 
 const datasync = promisify(fs.fdatasync);
@@ -110,7 +111,7 @@ export class Disk {
     const file = join(this.#root, name);
     const stats = isReally(this.#root, name) ? fs.lstatSync(file) : undefined;
     if (!stats?.isFile()) return undefined;
-    return signatureOf(stats) === signature || (await digestOfFile(file, stats)) === digest
+    return signatureOf(name, stats) === signature || (await digestOfFile(file, stats)) === digest
       ? stats
       : undefined;
   }
@@ -120,7 +121,7 @@ export class Disk {
     if ((await digestOfFile(aside, fs.lstatSync(aside))) === digest) return true;
     const file = join(this.#root, name);
     const now = fs.lstatSync(file, { throwIfNoEntry: false });
-    if (now && signatureOf(now) === successor?.signature) fs.renameSync(aside, file);
+    if (now && signatureOf(name, now) === successor?.signature) fs.renameSync(aside, file);
     else if (!this.#place(aside, name))
       this.#place(aside, withSuffix(name, `.conflict-${randomName().slice(0, 8)}`));
     return false;
@@ -139,7 +140,7 @@ export class Disk {
     const stats = fs.lstatSync(`${this.#root}/${name}`);
     const untouched = stats.mtimeMs === staged.stats.mtimeMs && stats.size === staged.stats.size;
     this.#unsynced.add(folderOf(name));
-    return { name, signature: untouched ? signatureOf(stats) : undefined, inode: inodeOf(stats) };
+    return { name, signature: untouched ? signatureOf(name, stats) : undefined, inode: inodeOf(stats) };
   }
 
   /** Makes the folder if need be, and returns its true name. */

@@ -3,23 +3,26 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BundleFile, bytesOf, isHere } from "../../core/bundle/files.ts";
 import { captionOf } from "../../core/bundle/generated.ts";
-import { digestOf, says, textIn } from "../../core/bundle/incoming.ts";
+import { says, textIn } from "../../core/bundle/incoming.ts";
 import { OkfError } from "../../core/errors.ts";
+import type { Chunks } from "../../core/log/blobs.ts";
 import { parseFile } from "../../core/okf/file.ts";
 import { folderOf } from "../../core/okf/paths.ts";
 import { isSystemError, reasonOf } from "../system-error.ts";
 import { afterWriting, baseOf, readBases, writeBases } from "./bases.ts";
-import { digestOfFile } from "./contents.ts";
+import { digestOf, digestOfFile } from "./contents.ts";
 import { Disk, type Staged, type Written } from "./disk.ts";
-import { type Entry, inodeOf } from "./manifest.ts";
+import { type Entry, sameCaption } from "./manifest.ts";
 import type { Names } from "./names.ts";
 import type { Pass } from "./pass.ts";
 import type { MaterializeOptions, MaterializeReport } from "./reports.ts";
+import { inodeOf } from "./signature.ts";
 import { isGone } from "./survey.ts";
 import { FolderRules } from "./walk.ts";
 
 interface Write {
   readonly file: BundleFile;
+  readonly chunks: Chunks;
   readonly name: string;
   readonly digest: string;
   /** The entry of the file that is there. */
@@ -65,7 +68,7 @@ export class Emitter {
     for (const [file, entry] of files) {
       await this.#attempt({ ...file, page: file.page?.id }, () => this.#plan(file, entry, writes));
     }
-    const staging = writes.map(({ file }) => this.#disk.stage(bytesOf(this.#pass.replica, file)));
+    const staging = writes.map(({ chunks }) => this.#disk.stage(chunks));
     await Promise.allSettled(staging);
     for (const [index, write] of writes.entries()) {
       await this.#attempt({ ...write.file, page: write.file.page?.id }, async () => {
@@ -87,21 +90,27 @@ export class Emitter {
     const { restore, keepStamps } = this.#options;
     const name = entry?.name ?? this.nameOf(file.path);
     if (this.#rules.outside(name)) return !file.page;
-    const digest = file.attachment?.digest ?? digestOf(file.text ?? "");
+    const bytes = file.attachment ? undefined : Buffer.from(file.text);
+    const digest = file.attachment?.digest ?? digestOf(bytes ?? "");
     const current = entry?.digest === digest;
     const gone = entry && (restore ?? !current) && isGone(home.dir, name);
     if (gone && !restore) return false;
     const lacksOnlyStamp = entry && !gone && !current && keepStamps && this.#lacksOnlyStamp(file, entry);
     if (entry && !gone && (current || lacksOnlyStamp)) {
       const next = { ...entry, caption: captionFor(file), unstamped: current ? undefined : (true as const) };
-      if (next.unstamped !== entry.unstamped || String(next.caption) !== String(entry.caption))
-        manifest.put(next);
+      if (next.unstamped !== entry.unstamped || !sameCaption(next, entry)) manifest.put(next);
       // A copy's tip, or a plain note's tips, can change under the same text.
       if (current) await this.#shown(file);
       return true;
     }
     if (!(await isHere(replica, file))) return !this.report.awaited.push(file.path);
-    writes.push({ file, name, digest, old: gone ? undefined : entry });
+    writes.push({
+      file,
+      chunks: bytes ? [bytes] : bytesOf(replica, file),
+      name,
+      digest,
+      old: gone ? undefined : entry,
+    });
     return true;
   }
 
@@ -145,7 +154,8 @@ export class Emitter {
     const subject = { path, page: page.id, copy: conflict && (true as const) };
     const base = baseOf(conflict ? { ...page, tips: [conflict.tip] } : page, page.claim);
     const bases = await readBases(this.#pass.manifest, subject);
-    if (JSON.stringify(bases.shown.at(-1)) !== JSON.stringify(base))
+    const last = bases.shown.at(-1);
+    if (!last || JSON.stringify(last) !== JSON.stringify(base))
       writeBases(this.#pass.manifest, subject, afterWriting(bases, base));
   }
 

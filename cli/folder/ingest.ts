@@ -8,11 +8,12 @@ import { afterIngesting, type Base, readBases, revOf, writeBases } from "./bases
 import { sourceFile } from "./contents.ts";
 import { deleteAll, deletionsOf } from "./deletions.ts";
 import { carryOut, type Creation, Interpreter, type Revision } from "./edits.ts";
-import { type Entry, inodeOf, signatureOf } from "./manifest.ts";
+import type { Entry } from "./manifest.ts";
 import { pair, type Pairing, type Sighting } from "./pairing.ts";
 import type { Pass } from "./pass.ts";
 import type { IngestOptions, IngestReport } from "./reports.ts";
 import { sight } from "./sighting.ts";
+import { inodeOf, signatureOf } from "./signature.ts";
 import type { Survey } from "./survey.ts";
 import { type Found, unreadable } from "./walk.ts";
 
@@ -195,10 +196,10 @@ export class Ingest {
     return young;
   }
 
-  #marks({ stats }: Found): Pick<Entry, "signature" | "inode"> {
+  #marks({ name, stats }: Found): Pick<Entry, "signature" | "inode"> {
     const settled =
       Math.abs(this.#began - stats.ctimeMs) > (stats.ctimeMs % 1000 === 0 ? COARSE_TICK_MS : TICK_MS);
-    return { signature: settled ? signatureOf(stats) : undefined, inode: inodeOf(stats) };
+    return { signature: settled ? signatureOf(name, stats) : undefined, inode: inodeOf(stats) };
   }
 
   /** Undefined, with a remark, if the file cannot be read or its bytes cannot be stored. */

@@ -1,13 +1,14 @@
 /** What a working folder's files held when they were last written or ingested. It never leaves the folder. */
-import type { Stats } from "node:fs";
+
 import type { Caption } from "../../core/bundle/generated.ts";
 import type { PageId } from "../../core/ids.ts";
 import { folderOf } from "../../core/okf/paths.ts";
-import type { Store } from "../../core/ports.ts";
+import type { Reader, Store } from "../../core/ports.ts";
 import { Table } from "../../core/store/table.ts";
 import { transact } from "../../core/store/transaction.ts";
 import { hash } from "../../wasm/hash.ts";
 import { type Named, Names } from "./names.ts";
+import { withSignature } from "./signature.ts";
 
 export interface Entry extends Named {
   /** Absent for a generated file. */
@@ -16,7 +17,7 @@ export interface Entry extends Named {
   readonly copy?: true;
   readonly digest: string;
   /** While the file has this `signatureOf`, it has that digest. Absent where it could change unnoticed. */
-  readonly signature?: string;
+  readonly signature?: number;
   /** Its `inodeOf`, which a move keeps. */
   readonly inode: string;
   readonly caption?: Caption;
@@ -34,17 +35,28 @@ interface Backlog {
   readonly folders: Set<string>;
 }
 
-export const signatureOf = ({ size, mtimeMs, ctimeMs, ino }: Stats): string =>
-  `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
-
-/** A deleted file's number is soon used again, so its birth time counts too. */
-export const inodeOf = ({ ino, birthtimeMs }: Stats): string => `${ino} ${birthtimeMs}`;
+/** Enough to tell, without loading the entries, that there is nothing to do. */
+export interface Summary {
+  readonly cursor?: number;
+  readonly pages: readonly PageId[];
+  readonly folders: readonly string[];
+  /** Of the entries' signatures. */
+  readonly checksum: number;
+  /** Whether any entry is. */
+  readonly unstamped: boolean;
+}
 
 /** A key for any text. */
 export const keyOf = (...parts: readonly string[]): string => hash("manifest", parts.join("\0")).slice(0, 24);
 
+export const sameCaption = (left?: Pick<Entry, "caption">, right?: Pick<Entry, "caption">): boolean =>
+  left?.caption?.[0] === right?.caption?.[0] && left?.caption?.[1] === right?.caption?.[1];
+
 const entryRows = new Table<Entry>("file");
-const backlogRows = new Table<{ cursor?: number; pages: PageId[]; folders: string[] }>("backlog");
+const summaryRows = new Table<Summary>("summary");
+
+export const readSummary = async (reader: Reader): Promise<Summary> =>
+  (await summaryRows.get(reader, "")) ?? { pages: [], folders: [], checksum: 0, unstamped: false };
 
 /** Whoever changes it holds the folder's lock. Changes take effect at once, and are durable after `save`. */
 export class Manifest {
@@ -54,7 +66,7 @@ export class Manifest {
   #byPage?: Map<PageId, Entry[]>;
   /** Rows to write, by table. */
   readonly #unsaved = new Map<Table<unknown>, Map<string, unknown>>();
-  #savedBacklog = "";
+  #savedSummary = "";
   /** The store's version that this object shows. */
   version = 0;
 
@@ -65,9 +77,10 @@ export class Manifest {
   static load(store: Store): Promise<Manifest> {
     return store.read(async (snapshot) => {
       const manifest = new Manifest(store);
-      const { cursor, pages = [], folders = [] } = (await backlogRows.get(snapshot, "")) ?? {};
+      const summary = await readSummary(snapshot);
+      const { cursor, pages, folders } = summary;
       Object.assign(manifest.backlog, { cursor, pages: new Set(pages), folders: new Set(folders) });
-      manifest.#savedBacklog = JSON.stringify({ cursor, pages, folders });
+      manifest.#savedSummary = JSON.stringify(summary);
       manifest.version = snapshot.version;
       for (const [, entry] of await entryRows.range(snapshot)) manifest.#byName.set(entry.name, entry);
       return manifest;
@@ -119,15 +132,19 @@ export class Manifest {
 
   async save(): Promise<void> {
     const { cursor, pages, folders } = this.backlog;
-    const backlog = { cursor, pages: [...pages], folders: [...folders] };
-    if (JSON.stringify(backlog) !== this.#savedBacklog) this.putRow(backlogRows, "", backlog);
+    const summary = { cursor, pages: [...pages], folders: [...folders], checksum: 0, unstamped: false };
+    for (const { signature = 1, unstamped } of this.#byName.values()) {
+      summary.checksum = withSignature(summary.checksum, signature);
+      if (unstamped) summary.unstamped = true;
+    }
+    if (JSON.stringify(summary) !== this.#savedSummary) this.putRow(summaryRows, "", summary);
     if (this.#unsaved.size === 0) return;
     this.version = await transact(this.#store, (tx) => {
       for (const [table, rows] of this.#unsaved) for (const [key, row] of rows) table.put(tx, key, row);
       return Promise.resolve(tx.snapshot.version + 1);
     });
     this.#unsaved.clear();
-    this.#savedBacklog = JSON.stringify(backlog);
+    this.#savedSummary = JSON.stringify(summary);
   }
 
   #replace(name: string, entry: Entry | undefined): void {
@@ -136,8 +153,9 @@ export class Manifest {
     else this.#byName.delete(name);
     this.#index(before, entry);
     this.putRow(entryRows, keyOf(name), entry);
-    const listed = (file?: Entry) => JSON.stringify([file?.path, file?.page, file?.caption]);
-    if (listed(before) !== listed(entry)) this.backlog.folders.add(folderOf((entry ?? before)?.path ?? ""));
+    const listedAlike =
+      before?.path === entry?.path && before?.page === entry?.page && sameCaption(before, entry);
+    if (!listedAlike) this.backlog.folders.add(folderOf((entry ?? before)?.path ?? ""));
   }
 
   #index(before: Entry | undefined, after: Entry | undefined): void {

@@ -13,6 +13,8 @@ import type { MaterializeOptions, MaterializeReport } from "./reports.ts";
 
 /** Past this many changed pages, to lay out all files is cheaper than to ask whether any has moved. */
 const MANY = 256;
+/** What a crash leaves written and unrecorded, the next pass recognises. */
+const SAVED_EVERY = 4096;
 
 export async function materialize(pass: Pass, options: MaterializeOptions): Promise<MaterializeReport> {
   const { manifest, replica } = pass;
@@ -102,7 +104,7 @@ async function writePages(
     }
     await emitter.write(writes);
     onProgress?.((done += batch.length), ids.length);
-    if (done < ids.length) await emitter.save();
+    if (done % SAVED_EVERY === 0) await emitter.save();
   }
 }
 

@@ -1,7 +1,8 @@
 /** Tells which file of the manifest each touched file used to be. */
 import type { PageId } from "../../core/ids.ts";
 import { fileNameOf, foldPath, isMarkdown, withoutConflictSuffix } from "../../core/okf/paths.ts";
-import { type Entry, inodeOf, type Manifest } from "./manifest.ts";
+import type { Entry, Manifest } from "./manifest.ts";
+import { inodeOf } from "./signature.ts";
 import type { Found } from "./walk.ts";
 
 /** A file whose bytes are not those that the manifest has under its name. */

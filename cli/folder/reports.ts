@@ -35,9 +35,9 @@ export interface IngestReport {
 
 export interface MaterializeOptions {
   /** Leave a file whose stamp alone is missing or old: an editor may have it open. */
-  readonly keepStamps?: boolean;
+  readonly keepStamps?: true;
   /** Look at every page, and write missing files again rather than wait for their deletion. */
-  readonly restore?: boolean;
+  readonly restore?: true;
 }
 
 export interface MaterializeReport {

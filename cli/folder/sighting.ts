@@ -1,11 +1,11 @@
 /** A first look at the touched files, which stores nothing. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { digestOf, textIn } from "../../core/bundle/incoming.ts";
+import { textIn } from "../../core/bundle/incoming.ts";
 import { parseFile } from "../../core/okf/file.ts";
 import { isMarkdown } from "../../core/okf/paths.ts";
 import { MAX_TEXT_BYTES } from "../../core/vault/ops.ts";
-import { digestOfFile } from "./contents.ts";
+import { digestOf, digestOfFile } from "./contents.ts";
 import type { Sighting } from "./pairing.ts";
 import type { Found } from "./walk.ts";
 

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import type { Remark } from "../../core/bundle/source.ts";
 import { folderOf } from "../../core/okf/paths.ts";
 import { isSystemError } from "../system-error.ts";
-import { type Entry, type Manifest, signatureOf } from "./manifest.ts";
+import type { Entry, Manifest } from "./manifest.ts";
+import { signatureOf, withSignature } from "./signature.ts";
 import { FolderRules, type Found, isReally, walk } from "./walk.ts";
 
 export interface Survey {
@@ -15,16 +16,25 @@ export interface Survey {
   readonly failed: readonly Remark[];
 }
 
-/** With `names`, looks only at those files and folders. */
-export function survey(root: string, manifest: Manifest, names?: readonly string[]): Survey {
+interface Known {
+  /** Of all the manifest's entries. */
+  readonly checksum: number;
+  load(): Promise<Manifest>;
+}
+
+/** With `names`, looks only at those files and folders. Loads the manifest only if they differ from it. */
+export async function survey(root: string, known: Known, names?: readonly string[]): Promise<Survey> {
   const rules = new FolderRules(root);
   const starts = new Set(names ?? [""]);
   const outermost = [...starts].filter((name) => !name || !isUnder(folderOf(name), starts));
   const { files, skipped, failed } = walk(root, outermost, rules);
-  const touched = files.filter(
-    ({ name, stats }) => manifest.entries.get(name)?.signature !== signatureOf(stats),
-  );
+  const checksum = files.reduce((sum, { name, stats }) => withSignature(sum, signatureOf(name, stats)), 0);
+  if (checksum === known.checksum) return { touched: [], missing: [], skipped, failed };
 
+  const manifest = await known.load();
+  const touched = files.filter(
+    ({ name, stats }) => manifest.entries.get(name)?.signature !== signatureOf(name, stats),
+  );
   const present = new Set(files.map(({ name }) => name));
   // What is merely out of sight has not been deleted.
   const unseen = new Set([...skipped, ...failed].map(({ path }) => path.replace(/\/$/, "")));

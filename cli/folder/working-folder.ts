@@ -6,10 +6,10 @@ import type { Replica } from "../../core/replica.ts";
 import { type Home, requireFolder } from "../replica/home.ts";
 import { LmdbStore } from "../store/lmdb.ts";
 import { locked } from "./lock.ts";
-import { Manifest } from "./manifest.ts";
+import { Manifest, readSummary } from "./manifest.ts";
 import type { Pass } from "./pass.ts";
 import type { IngestOptions, IngestReport, MaterializeOptions, MaterializeReport } from "./reports.ts";
-import { survey } from "./survey.ts";
+import { type Survey, survey } from "./survey.ts";
 
 /** A replica's files on disk. Several processes may work on one folder: they take turns. */
 export class WorkingFolder {
@@ -26,54 +26,56 @@ export class WorkingFolder {
 
   /** Takes in what was done to the files. A replica that holds no vault yet takes in nothing. */
   ingest(options: IngestOptions = {}, onProgress?: OnProgress): Promise<IngestReport> {
-    return this.#pass(onProgress, async (pass) => {
+    return this.#locked(async () => {
       const began = Date.now();
-      const found = survey(pass.home.dir, pass.manifest, pass.replica.vault ? options.names : []);
-      const { touched, missing, skipped, failed } = found;
-      const report = {
-        changes: [],
-        waiting: [],
-        pending: [...failed],
-        warnings: [],
-        skipped: [...skipped],
-        deferred: [],
-      };
-      if (touched.length + missing.length === 0) return report;
+      const found = await this.#survey(this.#replica.vault ? options.names : []);
+      const [pending, skipped] = [[...found.failed], [...found.skipped]];
+      const report = { changes: [], waiting: [], pending, warnings: [], skipped, deferred: [] };
+      if (found.touched.length + found.missing.length === 0) return report;
       const { Ingest } = await import("./ingest.ts");
-      await new Ingest(pass, options, report, began).run(found);
+      await new Ingest(await this.#pass(onProgress), options, report, began).run(found);
       return report;
     });
   }
 
   /** Writes out what has changed in the vault. */
   materialize(options: MaterializeOptions = {}, onProgress?: OnProgress): Promise<MaterializeReport> {
-    return this.#pass(onProgress, async (pass) => {
-      const idle = !pass.replica.vault || (!options.restore && (await isCurrent(pass, options)));
-      if (idle) return { written: [], removed: [], pending: [], awaited: [], failed: [] };
-      return (await import("./materialize.ts")).materialize(pass, options);
+    return this.#locked(async () => {
+      if (await this.#isCurrent(options))
+        return { written: [], removed: [], pending: [], awaited: [], failed: [] };
+      return (await import("./materialize.ts")).materialize(await this.#pass(onProgress), options);
     });
   }
 
   /** The files that differ from what was last written or ingested. Reads only those whose timestamps changed. */
   async differences(): Promise<{ changed: string[]; missing: string[] }> {
-    const manifest = await this.#load();
-    const { touched, missing } = survey(this.#home.dir, manifest);
-    const changed =
-      touched.length > 0
-        ? await (await import("./mirror.ts")).changedAmong(this.#home, manifest, touched)
-        : [];
-    return { changed, missing: missing.flatMap(({ page, name }) => (page ? name : [])) };
+    const { touched, missing: entries } = await this.#survey();
+    const missing = entries.flatMap(({ page, name }) => (page ? name : []));
+    if (touched.length === 0) return { changed: [], missing };
+    const { changedAmong } = await import("./mirror.ts");
+    return { changed: await changedAmong(this.#home, await this.#load(), touched), missing };
   }
 
   /** Moves every file that holds unknown bytes into `.okfhub/`. Returns where, if there was any. */
-  displace(): Promise<string | undefined> {
-    return this.#pass(undefined, async ({ home }) =>
-      (await import("./mirror.ts")).displace(home, (await this.differences()).changed),
-    );
+  async displace(): Promise<string | undefined> {
+    const { displace } = await import("./mirror.ts");
+    return this.#locked(async () => displace(this.#home, (await this.differences()).changed));
   }
 
   close(): Promise<void> {
     return this.#store.close();
+  }
+
+  async #survey(names?: readonly string[]): Promise<Survey> {
+    const { checksum } = await this.#store.read(readSummary);
+    return survey(this.#home.dir, { checksum, load: () => this.#load() }, names);
+  }
+
+  async #isCurrent({ restore, keepStamps }: MaterializeOptions): Promise<boolean> {
+    if (!this.#replica.vault) return true;
+    const { cursor, pages, folders, unstamped } = await this.#store.read(readSummary);
+    if (restore ?? (pages.length + folders.length > 0 || (unstamped && !keepStamps))) return false;
+    return (await this.#replica.pages.changesSince(cursor)).cursor === cursor;
   }
 
   async #load(): Promise<Manifest> {
@@ -82,18 +84,22 @@ export class WorkingFolder {
     return this.#manifest;
   }
 
-  #pass<T>(onProgress: OnProgress | undefined, body: (pass: Pass) => Promise<T>): Promise<T> {
-    const [replica, home] = [this.#replica, this.#home];
-    return locked(home, async () => {
-      if (!existsSync(join(home.state, "manifest"))) {
+  async #pass(onProgress: OnProgress | undefined): Promise<Pass> {
+    return { replica: this.#replica, home: this.#home, manifest: await this.#load(), onProgress };
+  }
+
+  #locked<T>(body: () => Promise<T>): Promise<T> {
+    const { dir, state } = this.#home;
+    return locked(this.#home, async () => {
+      if (!existsSync(join(state, "manifest"))) {
         throw new OkfError(
           "not-found",
-          `${home.dir} has been moved, emptied or unmounted. No page is deleted for that.`,
+          `${dir} has been moved, emptied or unmounted. No page is deleted for that.`,
         );
       }
       try {
-        await replica.refresh();
-        return await body({ replica, home, manifest: await this.#load(), onProgress });
+        await this.#replica.refresh();
+        return await body();
       } catch (error) {
         // It may be ahead of its store.
         this.#manifest = undefined;
@@ -101,13 +107,6 @@ export class WorkingFolder {
       }
     });
   }
-}
-
-async function isCurrent({ manifest, replica }: Pass, { keepStamps }: MaterializeOptions): Promise<boolean> {
-  const { cursor, pages, folders } = manifest.backlog;
-  if (pages.size + folders.size > 0 || (await replica.pages.changesSince(cursor)).cursor !== cursor)
-    return false;
-  return keepStamps ?? ![...manifest.entries.values()].some(({ unstamped }) => unstamped);
 }
 
 /** Opens the folder for as long as `body` runs. */

@@ -32,8 +32,6 @@ export type Incoming = Substance & {
 
 const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-export const digestOf = (bytes: Uint8Array | string): string => hash("blob", bytes);
-
 /** Undefined for what is not UTF-8. UTF-16 without a mark passes for UTF-8 but for its NULs. */
 export function textIn(bytes: Uint8Array): string | undefined {
   try {
@@ -71,7 +69,7 @@ export async function readIncoming(replica: Replica, file: SourceFile): Promise<
   const fault = warnings[found.findIndex(({ kind }) => kind === "frontmatter")];
   return {
     path,
-    digest: digestOf(bytes),
+    digest: file.digest?.(bytes) ?? hash("blob", bytes),
     content,
     stamp,
     generated: isGenerated(path, text),

@@ -8,6 +8,8 @@ export interface SourceFile {
   readonly size: number;
   /** May be called more than once. */
   read(): Chunks;
+  /** A quicker way to the `blob` hash of its bytes, where the platform has one. */
+  digest?(bytes: Bytes): string;
 }
 
 /** Something to tell about one file, or one folder if the path ends in `/`. */
