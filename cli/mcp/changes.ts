@@ -77,10 +77,7 @@ export const recent = tool(
 
 async function diffOf({ replica: { pages } }: Desk, { events: [{ page: id, by }], previous }: PageVersion) {
   const [before, after] = [previous && (await pages.asOf(id, previous)), await pages.asOf(id, by.op)];
-  return clip(
-    unifiedDiff(comparedText(before), comparedText(after), 1),
-    MAX_DIFF,
-  ).trimEnd();
+  return clip(unifiedDiff(comparedText(before), comparedText(after), 1), MAX_DIFF).trimEnd();
 }
 
 export const history = tool(

@@ -35,7 +35,8 @@ test("two agents on real clients edit one page at once, and all of it reaches th
   }
   await Promise.all([work(planner, "Goals", "planner"), work(critic, "Risks", "critic")]);
 
-  const whole = /Goals of round 3\.\n\n# Risks\n\nRisks of round 3\.\n\n# Log\n\n- started\n(- \w+ is done\n){2}$/;
+  const whole =
+    /Goals of round 3\.\n\n# Risks\n\nRisks of round 3\.\n\n# Log\n\n- started\n(- \w+ is done\n){2}$/;
   for (const { call } of [planner, critic]) {
     await expect.poll(() => call("read", { page: "plan" }), EVENTUALLY).toMatch(whole);
     expect(await call("status")).toContain("Nothing waits for a decision");

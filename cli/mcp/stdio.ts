@@ -29,7 +29,9 @@ export async function serveAgent(
   const remotes = followRemotes(host, home, log);
   const onReport = ({ warnings }: WatchReport) => warnings.forEach((warning) => log.warn(warning));
   // The agent can work without the folder, whose files catch up at the next `sync` or `watch`.
-  const folder = home.bare ? undefined : watchFolder(host, home, { onReport }).catch((error: unknown) => log.warn(messageOf(error)));
+  const folder = home.bare
+    ? undefined
+    : watchFolder(host, home, { onReport }).catch((error: unknown) => log.warn(messageOf(error)));
   let agent: Promise<Agent> | undefined;
   async function deskFor(client: string | undefined) {
     await folder;

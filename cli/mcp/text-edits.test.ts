@@ -23,7 +23,9 @@ describe("replaceSection", () => {
   });
 
   test("does not double a heading that is sent along", () => {
-    expect(replaceSection(PAGE, "## Deep", "## Deeper\n\nNew.")).toBe(PAGE.replace("Deep\n\nText.", "Deeper\n\nNew."));
+    expect(replaceSection(PAGE, "## Deep", "## Deeper\n\nNew.")).toBe(
+      PAGE.replace("Deep\n\nText.", "Deeper\n\nNew."),
+    );
   });
 
   test("names the sections that there are, and never guesses between twins", () => {
@@ -45,6 +47,8 @@ describe("replaceText", () => {
   });
 
   test("quotes a near miss", () => {
-    expect(() => replaceText("It’s  **very** slow.", "it's very slow", "", 1)).toThrow('"It’s  **very** slow"');
+    expect(() => replaceText("It’s  **very** slow.", "it's very slow", "", 1)).toThrow(
+      '"It’s  **very** slow"',
+    );
   });
 });

@@ -69,6 +69,8 @@ function deedOf({ kind, key, path, from, proposal }: PageEvent): string {
 
 /** What a version's writer did, to follow their name. */
 export function deedsOf({ events }: Pick<PageVersion, "events">): string {
-  const deeds = [...new Set(events.toReversed().map(deedOf))];
+  // Every edit by an agent sets `generated` too.
+  const telling = events.filter(({ key }) => key !== "generated");
+  const deeds = [...new Set((telling.length > 0 ? telling : events).toReversed().map(deedOf))];
   return deeds.length > 3 ? `${deeds.slice(0, 3).join(", ")} and more` : deeds.join(", ");
 }

@@ -2,11 +2,19 @@ import { expect, test } from "vitest";
 import { emitFile, parseFile } from "../../core/okf/file.ts";
 import { propertyOf, withItems, withText, withYaml } from "./properties.ts";
 
-const FILE = '---\r\ntype: Note\r\nzip: "01234"\r\ncount: 3\r\ndone: false\r\nyears: [2020]\r\nmeta:\r\n  a: 1\r\n---\r\nText.\r\n';
+const FILE =
+  '---\r\ntype: Note\r\nzip: "01234"\r\ncount: 3\r\ndone: false\r\nyears: [2020]\r\nmeta:\r\n  a: 1\r\n---\r\nText.\r\n';
 const { content } = parseFile(FILE);
 
 test("each value gets the control that cannot garble it", () => {
-  expect(content.fields.map((field) => propertyOf(field).control)).toEqual(["text", "text", "text", "switch", "list", "yaml"]);
+  expect(content.fields.map((field) => propertyOf(field).control)).toEqual([
+    "text",
+    "text",
+    "text",
+    "switch",
+    "list",
+    "yaml",
+  ]);
 });
 
 test("a change touches one field, and keeps the kind of its value", () => {

@@ -42,7 +42,8 @@ const keep = (run: () => unknown): Choice => ({ title: "Keep this", run });
 function conflict({ page, conflict: { tip, by, ...left } }: FlagOf<"conflict">, desk: Desk): Case {
   const resolve = (kept: "page" | "tip" | "both") => () => desk.edit.resolve(page.id, tip, kept);
   const name = desk.nameOf(by.writer);
-  const textOf = ({ body, attachment }: typeof left) => comparedText({ ...page, frame: undefined, fields: [], body, attachment });
+  const textOf = ({ body, attachment }: typeof left) =>
+    comparedText({ ...page, frame: undefined, fields: [], body, attachment });
   return {
     key: `conflict ${page.id} ${tip}`,
     label: "Conflict",

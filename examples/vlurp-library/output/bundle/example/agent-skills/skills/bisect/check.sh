@@ -1,0 +1,2 @@
+#!/bin/sh
+npm test -- "$1"
