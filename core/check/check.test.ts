@@ -1,12 +1,10 @@
 import { expect, test } from "vitest";
-import { Directory } from "../okf/directory.ts";
 import { conformanceFaults } from "../testing/okf-checker.ts";
-import { checkFile } from "./check.ts";
+import { checkBundle } from "./check.ts";
 import { fixFile } from "./fix.ts";
 
-const names = new Directory([{ id: "aa", path: "there.md" }]);
 const found = (path, text) =>
-  checkFile(path, text, names, Date.UTC(2027, 0)).map(
+  checkBundle([{ path, text }, { path: "there.md" }], Date.UTC(2027, 0)).map(
     ({ line, severity, rule }) => `${line} ${severity} ${rule}`,
   );
 const concept = (fields, body = "") => `---\ntype: Note\n${fields}---\n${body}`;

@@ -1,15 +1,18 @@
 /** Holds a file against OKF 0.2. An error means that the bundle is not conformant; a warning, that it deserves a look. */
+import type { PageId } from "../ids.ts";
 import { type Content, WHOLE_BLOCK } from "../okf/content.ts";
-import { type Names, resolveLink } from "../okf/directory.ts";
-import { typeOf } from "../okf/facts.ts";
+import { Directory, type Names, resolveLink } from "../okf/directory.ts";
+import { aliasesOf, titleOf, typeOf } from "../okf/facts.ts";
 import { linksOf } from "../okf/field-links.ts";
 import { type ParsedFile, parseFile } from "../okf/file.ts";
 import { headingsOf } from "../okf/headings.ts";
 import { lineCounter } from "../okf/lines.ts";
-import { fileNameOf, isIndexOrLog } from "../okf/paths.ts";
+import { byPath, fileNameOf, isIndexOrLog } from "../okf/paths.ts";
 import { fieldRemarks, footnoteRemarks, type Remark } from "./remarks.ts";
 
-export interface Finding extends Pick<Remark, "rule" | "message"> {
+export interface Finding {
+  readonly rule: Remark["rule"] | "file";
+  readonly message: string;
   readonly path: string;
   readonly line: number;
   readonly severity: "error" | "warning";
@@ -17,9 +20,29 @@ export interface Finding extends Pick<Remark, "rule" | "message"> {
 
 const ERRORS: readonly Remark["rule"][] = ["frontmatter", "type", "index", "log"];
 
-/** `text` is the file as it is on disk, so that the lines are right. */
-export function checkFile(path: string, text: string, names: Names, now: number): Finding[] {
-  const parsed = parseFile(text);
+export interface FileToCheck {
+  readonly path: string;
+  /** As it is on disk, so that the lines are right. An attachment has none. */
+  readonly text?: string;
+}
+
+/** By path and line. */
+export function checkBundle(files: readonly FileToCheck[], now: number): Finding[] {
+  const names = new Directory();
+  const pages = files.toSorted(byPath).flatMap(({ path, text }) => {
+    const parsed = parseFile(text ?? "");
+    names.add({
+      id: path as PageId,
+      path,
+      title: titleOf({ ...parsed.content, path }),
+      aliases: aliasesOf(parsed.content),
+    });
+    return text === undefined ? [] : { path, text, parsed };
+  });
+  return pages.flatMap(({ path, text, parsed }) => checkFile(path, text, parsed, names, now));
+}
+
+function checkFile(path: string, text: string, parsed: ParsedFile, names: Names, now: number): Finding[] {
   const { content } = parsed;
   const remarks = [
     ...structureRemarks(path, parsed),

@@ -45,6 +45,7 @@ describe("search", async () => {
     ['"compos"', []],
     ["heap -turns", ["soil/Compost.md"]],
     ['heap -"the heap"', ["trust.md"]],
+    ["how do I turn the compost", ["soil/Compost.md"]],
     ["1984", ["trust.md"]],
     ...["堆肥", "水はけ", "肥", "한국어", "ไทย", "strasse", "abc"].map((query) => [query, ["土壌.md"]]),
     ["混ぜ堆肥", []],
@@ -68,7 +69,10 @@ describe("search", async () => {
   });
 
   test("falls back on some of the words, and says so", async () => {
-    expect(await catalog.search("why cafe")).toMatchObject({ loose: true, hits: [{ path: "soil/loam.md" }] });
+    expect(await catalog.search("unicorn cafe")).toMatchObject({
+      loose: true,
+      hits: [{ path: "soil/loam.md" }],
+    });
   });
 
   test("takes any text as a query", () =>

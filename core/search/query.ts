@@ -31,6 +31,8 @@ export interface Clause {
   /** The last word is whole, and not just the start of one. */
   readonly quoted: boolean;
   readonly negated: boolean;
+  /** It adds a little to a page's rank, but a page need not have it. */
+  readonly optional?: boolean;
 }
 
 export interface Query {
@@ -44,6 +46,16 @@ const TOKEN = new RegExp(
   `(-(?=[^\\s-]))?(?:(${FACETS.join("|")}):(?=\\S))?(?:["“]([^"”]*)["”]?|(\\S+))`,
   "gi",
 );
+
+/** What makes an English question of some keywords. */
+const FILLERS = new Set(
+  "a an and are be can do does for from how i in is it my of on or the to we what when where which why with".split(
+    " ",
+  ),
+);
+
+const isFiller = ({ words, quoted }: Clause) =>
+  !quoted && words.length === 1 && FILLERS.has(words[0]?.text ?? "");
 
 function filterOf(facet: Filter["facet"], typed: string, negated = false): Filter {
   const value = typed.replace(/^(?:#|\.?\/)|\/$/g, "");
@@ -69,5 +81,10 @@ export function parseQuery(text: string, given: Filters = {}): Query {
     if (value) filters.push(filterOf(facet, value));
   }
   if (given.stale !== undefined) filters.push(filterOf("is", "stale", !given.stale));
-  return { clauses: clauses.slice(0, MAX_CLAUSES), filters };
+  const kept = clauses.slice(0, MAX_CLAUSES);
+  const hasKeyword = kept.some((clause) => !clause.negated && !isFiller(clause));
+  return {
+    clauses: kept.map((clause) => ({ ...clause, optional: hasKeyword && isFiller(clause) })),
+    filters,
+  };
 }

@@ -6,6 +6,7 @@ import { termsOf } from "./words.ts";
 
 /** What a longer word, or the singular, is worth beside the very word. */
 const [LONGER_WORD, OTHER_NUMBER] = [0.6, 0.9];
+const OPTIONAL_WORD = 0.2;
 
 /** By slot: 1 where every filter holds. */
 async function filtered(reading: Reading, filters: readonly Filter[], now: number): Promise<Uint8Array> {
@@ -35,11 +36,14 @@ export const needsText = ({ words }: Clause): boolean =>
   words.length > 1 || words.some(({ text, unspaced }) => unspaced && Array.from(text).length > 2);
 
 /** The terms that a clause needs, each with whether longer ones will do. */
-function lookupsOf({ words, quoted }: Clause): [term: string, prefix: boolean][] {
+function lookupsOf({ words, quoted, optional }: Clause): [term: string, prefix: boolean][] {
   return words.flatMap((word, index): [string, boolean][] => {
     const terms = termsOf(word);
     if (!word.unspaced)
-      return terms.map((term) => [term, !quoted && index === words.length - 1 && term.length > 1]);
+      return terms.map((term) => [
+        term,
+        !quoted && !optional && index === words.length - 1 && term.length > 1,
+      ]);
     return terms.length > 1
       ? terms.slice(0, -1).map((term) => [term, false])
       : terms.map((term) => [term, true]);
@@ -75,7 +79,8 @@ async function clauseScores(reading: Reading, clause: Clause): Promise<Float32Ar
   );
   for (const scores of others) {
     for (let slot = 0; slot < total.length; slot++) {
-      const [sum = 0, score = 0] = [total[slot], scores[slot]];
+      const sum = total[slot] ?? 0;
+      const score = scores[slot] ?? 0;
       total[slot] = sum && score && sum + score;
     }
   }
@@ -93,19 +98,21 @@ export async function rank(reading: Reading, { clauses, filters }: Query, now: n
   const allowed = await filtered(reading, filters, now);
   const decisive = clauses.filter((clause) => !(clause.negated && needsText(clause)));
   const scored = await Promise.all(decisive.map((clause) => clauseScores(reading, clause)));
-  const [totals, missed] = [new Float32Array(allowed.length), new Uint8Array(allowed.length)];
-  for (const [index, { negated, quoted }] of decisive.entries()) {
+  const totals = new Float32Array(allowed.length);
+  const [met, missed] = [new Uint8Array(allowed.length), new Uint8Array(allowed.length)];
+  for (const [index, { negated, quoted, optional }] of decisive.entries()) {
     const scores = scored[index] ?? [];
     for (let slot = 0; slot < totals.length; slot++) {
       const score = scores[slot] ?? 0;
       if (negated ? score > 0 : quoted && score === 0) allowed[slot] = 0;
-      else if (score > 0) totals[slot] = (totals[slot] ?? 0) + score;
-      else if (!negated) missed[slot] = 1;
+      else if (score > 0) totals[slot] = (totals[slot] ?? 0) + score * (optional ? OPTIONAL_WORD : 1);
+      else if (!negated && !optional) missed[slot] = 1;
+      if (score > 0 && !optional) met[slot] = 1;
     }
   }
   const slots = slotsIn(allowed);
   const complete = slots.filter((slot) => !missed[slot]);
-  const matched = complete.length > 0 ? complete : slots.filter((slot) => totals[slot]);
+  const matched = complete.length > 0 ? complete : slots.filter((slot) => met[slot]);
   matched.sort((left, right) => (totals[right] ?? 0) - (totals[left] ?? 0));
   return { slots: matched, loose: complete.length === 0 && matched.length > 0 };
 }

@@ -1,4 +1,3 @@
-import { plainText } from "../okf/headings.ts";
 import type { Page } from "../vault/page.ts";
 import type { Pages } from "../vault/pages.ts";
 import type { Clause, Query } from "./query.ts";
@@ -29,13 +28,12 @@ export interface Results {
 /** How many pages one search reads to confirm its phrases. */
 const MAX_CONFIRMED = 4096;
 
+/** A hit shows its title already. */
+const TOP_HEADING = /^\s*# .*/;
+
 function confirms(page: Page, phrases: readonly (readonly [Clause, RegExp])[]): boolean {
   const text = foldText([page.path, ...page.fields.map(({ source }) => source), page.body].join("\n"));
-  let shown: string | undefined;
-  return phrases.every(
-    ([{ negated }, pattern]) =>
-      negated !== (text.search(pattern) >= 0 || (shown ??= plainText(text)).search(pattern) >= 0),
-  );
+  return phrases.every(([{ negated }, pattern]) => negated !== text.search(pattern) >= 0);
 }
 
 export async function search(
@@ -49,7 +47,9 @@ export async function search(
   const { slots, loose } = await rank(reading, query, now);
   const clauses = query.clauses.map((clause) => [clause, patternOf(clause.words, clause.quoted)] as const);
   const phrases = clauses.filter(([clause]) => needsText(clause) && (clause.quoted || !loose));
-  const patterns = clauses.filter(([{ negated }]) => !negated).map(([, pattern]) => pattern);
+  const patterns = clauses
+    .filter(([{ negated, optional }]) => !negated && !optional)
+    .map(([, pattern]) => pattern);
 
   const hits: Hit[] = [];
   let next = phrases.length > 0 ? 0 : offset;
@@ -65,10 +65,11 @@ export async function search(
       const page = read.get(summary.id);
       if (!page || page.deleted || (phrases.length > 0 && !confirms(page, phrases))) rejected++;
       else if (passed++ >= offset && hits.length < limit) {
-        const opening = () => excerpt(summary.description ?? flattened(page.body.slice(0, 1000)), 0);
+        const body = page.body.replace(TOP_HEADING, "");
+        const opening = () => excerpt(summary.description ?? flattened(body.slice(0, 1000)), 0);
         hits.push({
           ...summaryAt(summary, now),
-          snippet: snippetOf(page.body, patterns) ?? marked(opening(), patterns),
+          snippet: snippetOf(body, patterns) ?? marked(opening(), patterns),
         });
       }
     }

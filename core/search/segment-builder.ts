@@ -1,22 +1,21 @@
 import { linksOf } from "../okf/field-links.ts";
+import type { Link } from "../okf/links.ts";
 import { withoutMarkdownExtension } from "../okf/paths.ts";
 import type { Transaction } from "../store/transaction.ts";
 import type { Page } from "../vault/page.ts";
+import { Postings } from "./postings.ts";
 import {
-  type Block,
   blockRows,
   fenceRows,
   nameRows,
-  POSTING_BYTES,
   rowKey,
   type Segment,
+  SUMMARIES_PER_ROW,
+  summaryRows,
 } from "./segment.ts";
-import { SUMMARIES_PER_ROW, summaryRows } from "./segment.ts";
 import { type StoredSummary, summarize } from "./summary.ts";
 import { facetTerms, idTerm, linkTerm } from "./terms.ts";
-import { Vocabulary } from "./vocabulary.ts";
-
-const BLOCK_BYTES = 16 * 1024;
+import { roomFor, Vocabulary } from "./vocabulary.ts";
 
 /**
  * A posting's impact, from 1 to 255, is BM25's share for the text plus a share for the best place that names the
@@ -28,90 +27,96 @@ const NAMING = { title: 120, alias: 60, tag: 35, description: 25, path: 20 };
 
 const KEYS = /^[ \t-]*[\w-]+:/gm;
 
+/** The fields' values and the body, without the paths that Markdown links hide behind their text. */
+function searchedText({ fields, body }: Page, links: readonly Link[]): string {
+  const parts = [
+    fields
+      .map(({ source }) => source)
+      .join("")
+      .replace(KEYS, ""),
+  ];
+  let from = 0;
+  for (const { form, targetStart, targetEnd } of links) {
+    if (form !== "markdown") continue;
+    parts.push(body.slice(from, targetStart));
+    from = targetEnd;
+  }
+  return parts.join("") + body.slice(from);
+}
+
 export class SegmentBuilder {
   weight = 0;
   readonly summaries: StoredSummary[] = [];
   readonly #vocabulary: Vocabulary;
-  /** By term: each slot times 256, plus the impact. */
-  readonly #postings: number[][] = [];
-  /** By term, for the page at hand. */
-  readonly #counts: number[] = [];
-  readonly #bonuses: number[] = [];
+  readonly #postings = new Postings();
+  /** By term, for the page at hand: how often it occurs times 256, plus its best bonus. */
+  #tallies = new Int32Array(1024);
   #seen: number[] = [];
-  #words = 0;
 
   constructor(expectedPages: number) {
     this.#vocabulary = new Vocabulary(expectedPages);
   }
 
-  readonly #count = (term: number): void => {
-    while (this.#counts.length <= term) {
-      this.#counts.push(0);
-      this.#bonuses.push(0);
-      this.#postings.push([]);
-    }
-    const count = this.#counts[term] ?? 0;
-    if (count === 0) this.#seen.push(term);
-    this.#counts[term] = count + 1;
-    this.#words++;
-  };
-
   add(page: Page): void {
     const summary = summarize(page);
     const links = linksOf(page);
-    const fields = page.fields.map(({ source }) => source.replace(KEYS, "")).join("");
-    this.#vocabulary.scan(fields, 0, fields.length, this.#count);
-    let from = 0;
-    for (const { form, field, targetStart, targetEnd } of links) {
-      if (form !== "markdown" || field !== undefined) continue;
-      this.#vocabulary.scan(page.body, from, targetStart, this.#count);
-      from = targetEnd;
-    }
-    this.#vocabulary.scan(page.body, from, page.body.length, this.#count);
+    const text = searchedText(page, links);
+    const words = this.#tally(this.#vocabulary.scan(text), 0);
     this.#name(summary.title, NAMING.title);
     for (const alias of summary.aliases) this.#name(alias, NAMING.alias);
     for (const tag of summary.tags) this.#name(tag, NAMING.tag);
     this.#name(summary.description ?? "", NAMING.description);
     this.#name(withoutMarkdownExtension(page.path), NAMING.path);
-    const length = this.#words / USUAL_WORDS;
-    for (const term of [
+    const marks = [
       idTerm(page.id),
       ...facetTerms(summary),
-      ...links.map((link) => linkTerm(link, page.path)),
-    ]) {
-      if (term) this.#count(this.#vocabulary.numberOf(term));
-    }
-    this.#post(this.summaries.push(summary) - 1, SATURATION * (1 - LENGTH_BIAS + LENGTH_BIAS * length));
-    this.weight += page.body.length + fields.length;
+      ...links.flatMap((link) => linkTerm(link, page.path) ?? []),
+    ];
+    this.#tally(Int32Array.from(marks.map((term) => this.#vocabulary.numberOf(term))), 0);
+    this.#post(
+      this.summaries.push(summary) - 1,
+      SATURATION * (1 - LENGTH_BIAS + (LENGTH_BIAS * words) / USUAL_WORDS),
+    );
+    this.weight += text.length;
   }
 
   /** A word says more of a page whose name is short. */
   #name(text: string, impact: number): void {
-    const bonus = Math.round(impact * (0.4 + 0.6 * Math.min(1, 12 / text.length)));
-    this.#vocabulary.scan(text, 0, text.length, (term) => {
-      this.#count(term);
-      this.#bonuses[term] = Math.max(this.#bonuses[term] ?? 0, bonus);
-    });
+    this.#tally(
+      this.#vocabulary.scan(text),
+      Math.round(impact * (0.4 + 0.6 * Math.min(1, 12 / text.length))),
+    );
+  }
+
+  #tally(terms: Int32Array, bonus: number): number {
+    const tallies = (this.#tallies = roomFor(this.#tallies, this.#vocabulary.terms.length));
+    for (const term of terms) {
+      const tally = tallies[term] ?? 0;
+      if (tally === 0) this.#seen.push(term);
+      tallies[term] = tally + 256 + Math.max(0, bonus - (tally & 255));
+    }
+    return terms.length;
   }
 
   #post(slot: number, damping: number): void {
     for (const term of this.#seen) {
-      const count = this.#counts[term] ?? 0;
-      const impact = Math.ceil((TEXT_IMPACT * count) / (count + damping)) + (this.#bonuses[term] ?? 0);
-      this.#postings[term]?.push((slot << 8) | impact);
-      this.#counts[term] = this.#bonuses[term] = 0;
+      const tally = this.#tallies[term] ?? 0;
+      const count = tally >>> 8;
+      this.#postings.add(term, slot, Math.ceil((TEXT_IMPACT * count) / (count + damping)) + (tally & 255));
+      this.#tallies[term] = 0;
     }
-    [this.#seen, this.#words] = [[], 0];
+    this.#seen = [];
   }
 
   write(tx: Transaction, id: string): Segment {
     const { summaries, weight } = this;
-    const fences: string[] = [];
-    for (const terms of this.#termsByBlock()) {
-      blockRows.put(tx, rowKey({ id }, fences.length), this.#block(terms));
-      fences.push(terms[0] ?? "");
-    }
-    fenceRows.put(tx, id, fences);
+    const blocks = this.#postings.blocks(this.#vocabulary.terms);
+    for (const [row, block] of blocks.entries()) blockRows.put(tx, rowKey({ id }, row), block);
+    fenceRows.put(
+      tx,
+      id,
+      blocks.map(({ terms }) => terms.split("\n", 1)[0] ?? ""),
+    );
     nameRows.put(
       tx,
       id,
@@ -129,40 +134,6 @@ export class SegmentBuilder {
         summaries.slice(slot, slot + SUMMARIES_PER_ROW),
       );
     }
-    return { id, slots: summaries.length, weight, blocks: fences.length, struck: [] };
-  }
-
-  #postingsOf(term: string): readonly number[] {
-    return this.#postings[this.#vocabulary.numberOf(term)] ?? [];
-  }
-
-  *#termsByBlock(): Generator<string[]> {
-    let [terms, bytes] = [[] as string[], 0];
-    for (const term of this.#vocabulary.terms.toSorted()) {
-      terms.push(term);
-      bytes += term.length + POSTING_BYTES * (1 + this.#postingsOf(term).length);
-      if (bytes < BLOCK_BYTES) continue;
-      yield terms;
-      [terms, bytes] = [[], 0];
-    }
-    if (terms.length > 0) yield terms;
-  }
-
-  #block(terms: readonly string[]): Block {
-    const lists = terms.map((term) => this.#postingsOf(term));
-    const postings = new Uint8Array(
-      lists.reduce((bytes, list) => bytes + 2 + POSTING_BYTES * list.length, 0),
-    );
-    let at = 0;
-    for (const list of lists) {
-      postings[at++] = list.length >> 8;
-      postings[at++] = list.length;
-      for (const posting of list) {
-        postings[at++] = posting >> 16;
-        postings[at++] = posting >> 8;
-        postings[at++] = posting;
-      }
-    }
-    return { terms: terms.join("\n"), postings };
+    return { id, slots: summaries.length, weight, blocks: blocks.length, struck: [] };
   }
 }

@@ -1,25 +1,35 @@
-/** Numbers the terms of a segment. Indexing spends its time here, so an ASCII word seen before allocates nothing. */
-import { MAX_WORD_LENGTH, termsOf, wordsOf } from "./words.ts";
+/** Numbers the terms of a segment. Indexing spends its time here, so a word seen before allocates nothing. */
+import { fromUtf8 } from "../bytes.ts";
+import { termsOf, wordsOf } from "./words.ts";
 
-const FOREIGN = 1;
-/** For each ASCII code: the letter or digit in lower case, or 0 for what ends a word. */
-const LOWER = Uint8Array.from({ length: 128 }, (_, code) => {
-  const character = String.fromCharCode(code).toLowerCase();
-  return /[a-z\d]/.test(character) ? character.charCodeAt(0) : 0;
+/** For each byte of UTF-8: an ASCII letter or digit in lower case, any byte past ASCII itself, and else 0. */
+const LOWER = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte).toLowerCase();
+  return byte > 127 ? byte : /[a-z\d]/.test(character) ? character.charCodeAt(0) : 0;
 });
 
-/** Dashes, curly quotes and their like are common enough in English to be worth the quick way. */
-const classOf = (code: number) =>
-  code < 128 ? (LOWER[code] ?? 0) : code >> 7 === 0x40 && code < 0x2070 ? 0 : FOREIGN;
+/** A cached spelling takes two hashes and its term's number. */
+const CELL = 3;
+const encoder = new TextEncoder();
+
+/** `list` if it has room for `length`, and else a longer copy. */
+export function roomFor(list: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
+  if (length <= list.length) return list;
+  const longer = new Int32Array(2 * length);
+  longer.set(list);
+  return longer;
+}
 
 export class Vocabulary {
   readonly terms: string[] = [];
   readonly #numbers = new Map<string, number>();
-  /** A cache in front of `#numbers`, by a word's hash. It holds numbers plus one. */
-  readonly #recent: Int32Array;
+  /** In front of `#numbers`. It knows a spelling by 64 bits of hash alone. */
+  readonly #cache: Int32Array;
+  #bytes = new Uint8Array(1024);
+  #found = new Int32Array(1024);
 
   constructor(expectedPages: number) {
-    this.#recent = new Int32Array(expectedPages > 16 ? 1 << 17 : 1 << 11);
+    this.#cache = new Int32Array(CELL << (expectedPages > 16 ? 16 : 11));
   }
 
   numberOf(term: string): number {
@@ -28,32 +38,41 @@ export class Vocabulary {
     return number;
   }
 
-  /** Calls `visit` with the number of each word's term. */
-  scan(text: string, from: number, to: number, visit: (term: number) => void): void {
-    for (let at = from; at < to; at++) {
+  /** The number of each word's term, in order. The next call overwrites the result. */
+  scan(text: string): Int32Array {
+    if (this.#bytes.length <= 3 * text.length) this.#bytes = new Uint8Array(3 * text.length + 1);
+    const [bytes, cache] = [this.#bytes, this.#cache];
+    const { written } = encoder.encodeInto(text, bytes);
+    const mask = cache.length / CELL - 1;
+    bytes[written] = 0;
+    let count = 0;
+    for (let at = 0; at < written; at++) {
       const start = at;
-      let hash = 0;
-      let foreign = false;
-      for (let lower; at < to && (lower = classOf(text.charCodeAt(at))) !== 0; at++) {
-        hash = Math.imul(hash ^ lower, 0x01000193);
-        if (lower === FOREIGN) foreign = true;
+      let first = 0;
+      let second = 0;
+      for (let lower; (lower = LOWER[bytes[at] ?? 0] ?? 0) !== 0; at++) {
+        first = Math.imul(first ^ lower, 0x01000193);
+        second = Math.imul(((second << 5) | (second >>> 27)) + lower, 0x9e3779b1);
       }
-      if (foreign)
-        for (const term of wordsOf(text.slice(start, at)).flatMap(termsOf)) visit(this.numberOf(term));
-      else if (at > start) visit(this.#asciiNumber(text, start, Math.min(at, start + MAX_WORD_LENGTH), hash));
+      if (at === start) continue;
+      const cell = CELL * ((second >>> 16) & mask);
+      if (cache[cell] === first && cache[cell + 1] === second) {
+        if (count === this.#found.length) this.#found = roomFor(this.#found, count + 1);
+        this.#found[count++] = cache[cell + 2] ?? 0;
+        continue;
+      }
+      const before = count;
+      count = this.#learn(fromUtf8(bytes.subarray(start, at)), count);
+      if (count === before + 1) cache.set([first, second, this.#found[before] ?? 0], cell);
     }
+    return this.#found.subarray(0, count);
   }
 
-  #asciiNumber(text: string, start: number, end: number, hash: number): number {
-    const slot = (hash ^ (hash >>> 15)) & (this.#recent.length - 1);
-    const guess = (this.#recent[slot] ?? 0) - 1;
-    const term = guess < 0 ? "" : (this.terms[guess] ?? "");
-    let same = term.length === end - start;
-    for (let at = start; same && at < end; at++)
-      same = term.charCodeAt(at - start) === LOWER[text.charCodeAt(at)];
-    if (same) return guess;
-    const number = this.numberOf(text.slice(start, end).toLowerCase());
-    this.#recent[slot] = number + 1;
-    return number;
+  /** Puts a spelling's terms after the `count` that were found, and returns how many there are then. */
+  #learn(spelling: string, count: number): number {
+    const terms = wordsOf(spelling).flatMap(termsOf);
+    this.#found = roomFor(this.#found, count + terms.length);
+    for (const term of terms) this.#found[count++] = this.numberOf(term);
+    return count;
   }
 }
