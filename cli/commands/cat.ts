@@ -5,9 +5,9 @@ import { emitFile } from "../../core/okf/file.ts";
 import { headingsOf, sectionOf } from "../../core/okf/headings.ts";
 import { fieldValues } from "../../core/okf/values.ts";
 import type { Page } from "../../core/vault/page.ts";
+import { counted } from "../../core/wording.ts";
 import type { CommandSpec } from "../command.ts";
 import { printable } from "../output.ts";
-import { counted } from "../pages/lines.ts";
 import { type Scope, withPages } from "../pages/naming.ts";
 import { versionOf } from "../pages/versions.ts";
 

@@ -6,11 +6,12 @@ import { fixFile } from "../../core/check/fix.ts";
 import { OkfError } from "../../core/errors.ts";
 import { isMarkdown } from "../../core/okf/paths.ts";
 import { MAX_TEXT_BYTES } from "../../core/vault/ops.ts";
+import { counted } from "../../core/wording.ts";
 import { type CommandSpec, type Context, EXIT } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";
 import { unreadable, walk } from "../folder/walk.ts";
 import { styled } from "../output.ts";
-import { counted, oneLine } from "../pages/lines.ts";
+import { oneLine } from "../pages/lines.ts";
 import { findHome, type Home, requireFolder } from "../replica/home.ts";
 import { randomName } from "../store/durable.ts";
 

@@ -30,6 +30,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   wanted: ["List the pages that links ask for and nobody has written", () => import("./wanted.ts")],
   flags: ["List the conflicts and whatever else waits for a decision", () => import("./flags.ts")],
   resolve: ["Show both sides of a flag, or settle it", () => import("./resolve.ts")],
+  check: ["Check OKF conformance, links, staleness and footnotes", () => import("./check.ts")],
 
   // Sync
   sync: ["Exchange changes with a remote", () => import("./sync.ts")],

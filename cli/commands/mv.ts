@@ -1,7 +1,8 @@
 import { moveFolder, movePage } from "../../core/intents/move.ts";
 import { fileNameOf, isInside, joinPath } from "../../core/okf/paths.ts";
+import { counted } from "../../core/wording.ts";
 import type { CommandSpec } from "../command.ts";
-import { counted, oneLine } from "../pages/lines.ts";
+import { oneLine } from "../pages/lines.ts";
 import { withPages } from "../pages/naming.ts";
 
 export default {

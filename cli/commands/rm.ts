@@ -1,8 +1,9 @@
 import { OkfError } from "../../core/errors.ts";
 import type { PageId } from "../../core/ids.ts";
 import { isInside } from "../../core/okf/paths.ts";
+import { counted } from "../../core/wording.ts";
 import type { CommandSpec } from "../command.ts";
-import { counted, oneLine } from "../pages/lines.ts";
+import { oneLine } from "../pages/lines.ts";
 import { withPages } from "../pages/naming.ts";
 
 export default {

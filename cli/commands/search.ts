@@ -1,9 +1,10 @@
 import { type Filters, QUERY_SYNTAX } from "../../core/search/query.ts";
 import type { Paging } from "../../core/search/search.ts";
+import { counted } from "../../core/wording.ts";
 import type { CommandSpec } from "../command.ts";
 import { styled } from "../output.ts";
 import { standingOf, summaryJson, withFilters } from "../pages/filters.ts";
-import { counted, highlighted, oneLine } from "../pages/lines.ts";
+import { highlighted, oneLine } from "../pages/lines.ts";
 import { wholeNumber, withPages } from "../pages/naming.ts";
 
 export default {

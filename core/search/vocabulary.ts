@@ -29,7 +29,7 @@ export class Vocabulary {
   #found = new Int32Array(1024);
 
   constructor(expectedPages: number) {
-    this.#cache = new Int32Array(CELL << (expectedPages > 16 ? 16 : 11));
+    this.#cache = new Int32Array(CELL << (expectedPages > 16 ? 17 : 11));
   }
 
   numberOf(term: string): number {
@@ -51,18 +51,22 @@ export class Vocabulary {
       let first = 0;
       let second = 0;
       for (let lower; (lower = LOWER[bytes[at] ?? 0] ?? 0) !== 0; at++) {
+        if (lower === 0xe2 && bytes[at + 1] === 0x80) break;
         first = Math.imul(first ^ lower, 0x01000193);
         second = Math.imul(((second << 5) | (second >>> 27)) + lower, 0x9e3779b1);
       }
-      if (at === start) continue;
-      const cell = CELL * ((second >>> 16) & mask);
+      const end = at;
+      // Dashes and curly quotes, from U+2000 on, are common enough in English to be worth ending a spelling here.
+      if (bytes[at] === 0xe2) at += 2;
+      if (end === start) continue;
+      const cell = CELL * ((second >>> 15) & mask);
       if (cache[cell] === first && cache[cell + 1] === second) {
         if (count === this.#found.length) this.#found = roomFor(this.#found, count + 1);
         this.#found[count++] = cache[cell + 2] ?? 0;
         continue;
       }
       const before = count;
-      count = this.#learn(fromUtf8(bytes.subarray(start, at)), count);
+      count = this.#learn(fromUtf8(bytes.subarray(start, end)), count);
       if (count === before + 1) cache.set([first, second, this.#found[before] ?? 0], cell);
     }
     return this.#found.subarray(0, count);
