@@ -6,7 +6,7 @@ import { OkfError } from "../errors.ts";
 import { fieldText, fieldValue } from "../okf/values.ts";
 
 const MAX_MENDED_LINES = 32;
-const KEY_AND_VALUE = /^([ -]*[\w.-]+: +)([^\s"'|>&].*?)([ \t]+#.*|[ \t]*)(\r?)$/;
+const KEY_AND_VALUE = /^([ -]*[\w.-]+: +)([^\s"'|>&].*?)(?<![ \t])([ \t]+#.*|[ \t]*)(\r?)$/;
 const EMPTY_TYPE = /^type:[ \t]*(?:""|''|\[\]|~|null)?(?=[ \t]*\r?$|[ \t]+#)/;
 
 /** Quotes a value that YAML cannot read bare. One that opens a list or a mapping is left for its author. */

@@ -1,6 +1,7 @@
 /** Finds pages by a rough memory of their title, alias or path. */
+import { distance } from "fastest-levenshtein";
 import type { Named } from "../okf/directory.ts";
-import { withoutMarkdownExtension } from "../okf/paths.ts";
+import { byPath, fileNameOf, withoutMarkdownExtension } from "../okf/paths.ts";
 import { foldText } from "./words.ts";
 
 export interface Suggestion extends Named {
@@ -46,13 +47,12 @@ function letterScore(text: string, letters: string): number {
   return jumps > letters.length / 2 ? 0 : 1 / (1 + jumps + text.length / 100);
 }
 
-/** Up to 1 by the pairs of letters that the two share, which a slip of the finger changes little. */
-function likeness(text: string, pairs: readonly string[]): number {
-  if (text.length > 2 * pairs.length + 4) return 0;
-  let shared = 0;
-  for (const pair of pairs) if (text.includes(pair)) shared++;
-  const score = (2 * shared) / (pairs.length + Math.max(text.length - 1, shared));
-  return score >= 0.45 ? score : 0;
+/** Up to 1 where the text, or its last part as a path, is a few slips of the finger from what was typed. */
+function likeness(text: string, typed: string): number {
+  const name = typed.includes("/") ? text : fileNameOf(text);
+  const slips = typed.length < 5 ? 1 : 2 + Math.floor(typed.length / 10);
+  const apart = Math.abs(name.length - typed.length) > slips ? Infinity : distance(name, typed);
+  return apart > slips ? 0 : 1 / (1 + apart);
 }
 
 export function suggest(pages: ReadonlySet<Named>, typed: string, limit: number): Suggestion[] {
@@ -60,11 +60,10 @@ export function suggest(pages: ReadonlySet<Named>, typed: string, limit: number)
   if (!whole) return [];
   const words = whole.split(/\s+/);
   const letters = words.join("");
-  const pairs = Array.from(whole.slice(1), (_, at) => whole.slice(at, at + 2));
   const close = bestOf(pages, (text) => wordScore(text, whole, words) || letterScore(text, letters));
-  const found = close.length > 0 ? close : bestOf(pages, (text) => likeness(text, pairs));
+  const found = close.length > 0 ? close : bestOf(pages, (text) => likeness(text, whole));
   return found
-    .sort((left, right) => right.score - left.score || (left.page.path < right.page.path ? -1 : 1))
+    .sort((left, right) => right.score - left.score || byPath(left.page, right.page))
     .slice(0, limit)
     .map(({ page, spelling }) => ({
       ...page,

@@ -50,7 +50,7 @@ export function marked(text: string, patterns: readonly RegExp[]): Snippet {
 /** Markdown as the words that it shows, without the marks of headings, lists, quotes and tables. */
 export const flattened = (markdown: string): string =>
   plainText(markdown.normalize("NFC"))
-    .replace(/^[ \t]*(?:#{1,6} |[-*+] (?:\[.\] )?|> ?|`{3,}.*|[-|: ]{3,}$)|\|/gm, " ")
+    .replace(/^[ \t]*(?:#{1,6} |[-*+] (?:\[.\] )?|> ?|`{3,}.*|[-|:][-|: ]{2,}$)|\|/gm, " ")
     .replace(/\s+/g, " ");
 
 /** About `LENGTH` characters from a little before `at`, cut between words where there are any. */
