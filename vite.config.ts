@@ -30,7 +30,13 @@ const app = (): ViteUserConfig => ({
       },
     }),
   ],
-  worker: { format: "es" },
+  worker: {
+    format: "es",
+    // By itself it splits into hundreds of files, each of which the service worker would have to fetch.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: "mermaid", test: /node_modules.@?mermaid/ }] } },
+    },
+  },
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,

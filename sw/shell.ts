@@ -3,8 +3,24 @@ import { NavigationRoute, registerRoute } from "workbox-routing";
 
 declare const self: ServiceWorkerGlobalScope;
 
+/** An install that is cut short keeps the batches that it finished. */
+const BATCH_FILES = 48;
+
 /** All builds share one cache, so installing one and clearing out the others must take turns. */
 const exclusively = (work: () => Promise<unknown>) => navigator.locks.request("okfhub-shell", work);
+
+/** Workbox would fetch the files one by one, which on a distant hub takes longer than the clone. */
+async function install(precache: PrecacheController): Promise<void> {
+  const cache = await caches.open(precache.strategy.cacheName);
+  const held = new Set((await cache.keys()).map(({ url }) => url));
+  const lacking = [...precache.getURLsToCacheKeys().values()].filter((key) => !held.has(key));
+  while (lacking.length > 0) {
+    const keys = lacking.splice(0, BATCH_FILES);
+    await cache.addAll(
+      keys.map((key) => new Request(key, { integrity: precache.getIntegrityForCacheKey(key) })),
+    );
+  }
+}
 
 /** Serves the app from the cache. An earlier build's files stay there for as long as a tab may be running it. */
 export function serveShell(): void {
@@ -19,7 +35,7 @@ export function serveShell(): void {
     if (others.length === 0 && !installing && !waiting) await precache.activate(event);
   }
 
-  self.addEventListener("install", (event) => event.waitUntil(exclusively(() => precache.install(event))));
+  self.addEventListener("install", (event) => event.waitUntil(exclusively(() => install(precache))));
   self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
   self.addEventListener("message", (event) => {
     if ((event.data as { type?: string } | null)?.type === "SKIP_WAITING") void self.skipWaiting();
