@@ -5,7 +5,7 @@ import { openAgent } from "../mcp/agent.ts";
 import { clientConfig, redeem } from "../mcp/setup.ts";
 import { serveAgent } from "../mcp/stdio.ts";
 import { type TermOptions, termsFrom, withTerms } from "../people/terms.ts";
-import type { Home } from "../replica/home.ts";
+import { findHome, type Home } from "../replica/home.ts";
 import { withReplica } from "../replica/open.ts";
 
 interface Options extends TermOptions {
@@ -52,9 +52,7 @@ export default {
         );
       }
       if (!options.setup && options.invite === undefined) {
-        return withReplica(context, (replica, home) =>
-          serveAgent(replica, home, name, context.interrupted()),
-        );
+        return serveAgent(findHome(context.dir), name, context.interrupted());
       }
       const config = clientConfig(await setUp(context, name, options), name);
       context.out.notice("Add this to your MCP client's configuration:");

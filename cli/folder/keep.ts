@@ -11,6 +11,9 @@ import { watchFolder } from "./watch.ts";
 
 const RETRY_MS = 1000;
 
+/** Is given each generation's replica, and returns how to let go of it. */
+type Companion = (replica: Replica) => () => Promise<void>;
+
 /**
  * Keeps a replica in step with its files and its remotes, and moves on with it when the vault is compacted.
  * Resolves once the files are in step for the first time. `stopped` settles after `stop`, or at a failure.
@@ -19,8 +22,9 @@ export async function keepInStep(
   home: Home,
   out: Output,
   stop: AbortSignal,
+  companion?: Companion,
 ): Promise<{ stopped: Promise<void> }> {
-  let generation = await begin(home, out);
+  let generation = await begin(home, out, companion);
   async function run(): Promise<void> {
     for (;;) {
       const { replica, close } = generation;
@@ -31,13 +35,13 @@ export async function keepInStep(
         await replica.close();
       }
       if (stop.aborted) return;
-      generation = await begin(home, out);
+      generation = await begin(home, out, companion);
     }
   }
   return { stopped: run() };
 }
 
-async function begin(home: Home, out: Output) {
+async function begin(home: Home, out: Output, companion?: Companion) {
   const replica = await openReplica(home);
   const bar = out.progress("Reading files");
   try {
@@ -51,7 +55,12 @@ async function begin(home: Home, out: Output) {
           },
         });
     const remotes = followRemotes(replica, home, out);
-    return { replica, close: () => Promise.all([files?.close(), remotes.close()]) };
+    const leave = companion?.(replica);
+    const close = async () => {
+      await leave?.();
+      await Promise.all([files?.close(), remotes.close()]);
+    };
+    return { replica, close };
   } catch (error) {
     await replica.close();
     throw error;
