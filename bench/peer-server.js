@@ -15,6 +15,7 @@ app.get("/offline.js", (_, response) => response.sendFile(join(import.meta.dirna
 app.get("/blank", (_, response) => response.send("<!doctype html><title>Blank</title>"));
 const server = app.listen(0, "127.0.0.1");
 await once(server, "listening");
+const url = `http://127.0.0.1:${server.address().port}`;
 
 const SERVERS = {
   /** In memory alone, and loaded before anybody connects. It compresses at the level that the hub does. */
@@ -27,11 +28,12 @@ const SERVERS = {
 
   async pouchdb(pages) {
     const PouchDB = (await import("pouchdb-node")).default.defaults({ prefix: `${data}/` });
+    app.use("/db", (await import("express-pouchdb")).default(PouchDB, { mode: "minimumForPouchDB" }));
+    await fetch(`${url}/db/wiki`, { method: "PUT" });
     const wiki = new PouchDB("wiki");
     for (const batch of batchesOf(pages, 1000)) await wiki.bulkDocs(batch.map(pouchDocOf));
-    app.use("/db", (await import("express-pouchdb")).default(PouchDB, { mode: "minimumForPouchDB" }));
   },
 };
 
 if (corpus) await SERVERS[peer](readCorpus(corpus).map(pageOf));
-console.log(JSON.stringify({ event: "ready", url: `http://127.0.0.1:${server.address().port}` }));
+console.log(JSON.stringify({ event: "ready", url }));
