@@ -113,15 +113,25 @@ export class Browser {
     }
   }
 
-  /** The resident megabytes of the largest renderer, which holds the page and its workers, once it is at rest. */
+  /** The resident megabytes of the process that holds the page and its workers, once it is at rest. */
   async memory() {
     await sleep(2000);
     await this.idle();
     await this.#tell("HeapProfiler.collectGarbage");
     await this.idle();
-    const renderers = (await this.#processes()).filter(({ type }) => type === "renderer").map(({ id }) => id);
-    const sizes = execFileSync("ps", ["-o", "rss=", "-p", renderers.join()], { encoding: "utf8" });
-    return Math.max(...sizes.trim().split(/\s+/).map(Number)) / 1024;
+    const kilobytes = execFileSync("ps", ["-o", "rss=", "-p", String(await this.#renderer())]);
+    return Number(kilobytes) / 1024;
+  }
+
+  /** The protocol does not say which renderer is the page's, but it is the one that works when the page spins. */
+  async #renderer() {
+    const before = new Map((await this.#processes()).map(({ id, cpuTime }) => [id, cpuTime]));
+    await this.evaluate(() => {
+      for (const end = Date.now() + 300; Date.now() < end;);
+    });
+    const gain = ({ id, cpuTime }) => cpuTime - (before.get(id) ?? cpuTime);
+    const renderers = (await this.#processes()).filter(({ type }) => type === "renderer");
+    return renderers.sort((left, right) => gain(right) - gain(left))[0].id;
   }
 
   async close() {

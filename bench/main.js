@@ -3,8 +3,10 @@ import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { generateCorpus, readCorpus, tenfold } from "./corpus.js";
+import { AGENTS } from "./costs/agents.js";
 import { FOLDER } from "./costs/folder.js";
 import { VAULT } from "./costs/vault.js";
+import { round, summary } from "./figures.js";
 import { CLONING } from "./rows/cloning.js";
 import { EDITING } from "./rows/editing.js";
 import { IMPORTING } from "./rows/importing.js";
@@ -13,7 +15,7 @@ import { SEARCHING } from "./rows/searching.js";
 import { Stage } from "./stage.js";
 
 const PEER_ROWS = { ...OPENING, ...CLONING, ...IMPORTING, ...EDITING, ...SEARCHING };
-const COST_ROWS = { ...VAULT, ...FOLDER };
+const COST_ROWS = { ...VAULT, ...FOLDER, ...AGENTS };
 const ROWS = { ...PEER_ROWS, ...COST_ROWS };
 
 function count(text) {
@@ -41,18 +43,6 @@ const options = new Command("npm run bench --")
   .option("--json", "print the rows as JSON")
   .parse()
   .opts();
-
-const round = (number) => Number(number.toPrecision(3));
-
-/** The median, and the quartiles around it. */
-function summary(samples) {
-  const sorted = samples.toSorted((left, right) => left - right);
-  const at = (share) => {
-    const place = (sorted.length - 1) * share;
-    return (sorted[Math.floor(place)] + sorted[Math.ceil(place)]) / 2;
-  };
-  return { median: at(0.5), spread: [round(at(0.25)), round(at(0.75))] };
-}
 
 async function measure(id, stage) {
   const { prepare, runs = 5, against, unit, target } = ROWS[id];

@@ -1,4 +1,5 @@
 /** What the rows that run in this process use of okfhub. */
+export { connectClient, revIn } from "../../cli/mcp/testing/client.ts";
 export { LmdbStore } from "../../cli/store/lmdb.ts";
 export { parseFile } from "../../core/okf/file.ts";
 export { Replica } from "../../core/replica.ts";

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { summary } from "../figures.js";
 import { timed } from "../pages/driver.js";
 import { against, repeated } from "./row.js";
 
@@ -38,10 +39,7 @@ async function onCommandLine(stage) {
       return time;
     });
   // Unlike git, the plain command also writes every file into the vault's own folder.
-  const [, logOnlyMs] = (await repeated(3, () => importing("--log-only"))).sort(
-    (left, right) => left - right,
-  );
-  stage.beside = { logOnlyMs };
+  stage.beside = { logOnlyMs: summary(await repeated(3, () => importing("--log-only"))).median };
   return {
     ours: importing,
     reference: () =>
