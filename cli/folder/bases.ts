@@ -79,6 +79,10 @@ export function afterIngesting(bases: Bases, base: Base, rev: string | undefined
 export const revOf = ({ stamp }: Incoming, id: PageId): string | undefined =>
   stamp?.id === id ? stamp.rev : undefined;
 
+/** False for a base from before a compaction, or from a branch that was set aside. */
+const holds = async (pages: Pages, base: Base) =>
+  (await pages.tipsOf(base.id, versionOf(base.tips, base.claim, base))) !== undefined;
+
 /** Undefined if the file names no version of this page that the folder or the vault knows. */
 export async function stampedBase(
   pages: Pages,
@@ -89,8 +93,9 @@ export async function stampedBase(
   const rev = revOf(file, page.id);
   if (rev === undefined || !file.content) return undefined;
   const known = new Map(bases.edits).get(rev) ?? bases.shown.findLast(({ version }) => version === rev);
-  const tips = known ? undefined : await pages.tipsOf(page.id, rev);
-  if (!tips) return known;
+  if (known && (await holds(pages, known))) return known;
+  const tips = await pages.tipsOf(page.id, rev);
+  if (!tips) return undefined;
 
   // It was written by another folder, or long ago. Its fields are whichever hash to its version.
   const named = (other: Omit<Base, "id" | "version" | "tips">) =>
@@ -115,15 +120,37 @@ export async function nearestBase(
   bases: Bases,
   file: Incoming,
 ): Promise<{ base: Base; reverts?: true }> {
-  const [latest, ...older] = bases.shown.slice(bases.past).reverse();
-  if (!latest) return { base: baseOf(page, page.claim), reverts: true };
-  if (!file.content || older.length === 0) return { base: latest };
-  const text = emitFile(file.content);
-  let [nearest, least] = [latest, Infinity];
-  for (const base of [latest, ...older]) {
-    const patch = diff(emitFile({ ...base, body: await pages.text(page.id, base.tips) }), text);
-    const distance = patch.reduce((sum, [, removed, inserted]) => sum + removed + inserted.length, 0);
-    if (distance < least) [nearest, least] = [base, distance];
+  const recent: Base[] = [];
+  for (const base of bases.shown.slice(bases.past)) if (await holds(pages, base)) recent.unshift(base);
+  const [latest] = recent;
+  if (latest && (recent.length === 1 || !file.content)) return { base: latest };
+  const { base, distance } = await nearestOf(pages, latest ? recent : await versionsOf(pages, page), file);
+  if (latest && distance === 0 && base !== latest) return { base: latest, reverts: true };
+  return base
+    ? { base, ...(bases.shown.length === 0 && { reverts: true }) }
+    : { base: baseOf(page, page.claim) };
+}
+
+/** For want of any record of what a file's author saw: the page's last versions, and its first. */
+async function versionsOf(pages: Pages, page: Page): Promise<Base[]> {
+  const events = page.attachment ? [] : (await pages.history(page.id)).filter(({ verdict }) => !verdict);
+  const versions = [baseOf(page, page.claim)];
+  for (const { by } of [...events.slice(1, KEPT_SHOWN), ...events.slice(KEPT_SHOWN).slice(-1)]) {
+    const past = await pages.asOf(page.id, by.op);
+    if (past) versions.push(baseOf(past, page.claim));
   }
-  return least === 0 && nearest !== latest ? { base: latest, reverts: true } : { base: nearest };
+  return versions;
+}
+
+/** Of equals, the first. */
+async function nearestOf(pages: Pages, candidates: readonly Base[], { content }: Incoming) {
+  let nearest: { base?: Base; distance: number } = { distance: Infinity };
+  if (!content) return nearest;
+  const text = emitFile(content);
+  for (const base of candidates) {
+    const patch = diff(emitFile({ ...base, body: await pages.text(base.id, base.tips) }), text);
+    const distance = patch.reduce((sum, [, removed, inserted]) => sum + removed + inserted.length, 0);
+    if (distance < nearest.distance) nearest = { base, distance };
+  }
+  return nearest;
 }

@@ -1,7 +1,7 @@
 /** What a working folder's files held when they were last written or ingested. It never leaves the folder. */
 
 import type { Caption } from "../../core/bundle/generated.ts";
-import type { PageId } from "../../core/ids.ts";
+import type { PageId, VaultId } from "../../core/ids.ts";
 import { folderOf } from "../../core/okf/paths.ts";
 import type { Reader, Store } from "../../core/ports.ts";
 import { Table } from "../../core/store/table.ts";
@@ -37,6 +37,7 @@ interface Backlog {
 
 /** Enough to tell, without loading the entries, that there is nothing to do. */
 export interface Summary {
+  readonly vault?: VaultId;
   readonly cursor?: number;
   readonly pages: readonly PageId[];
   readonly folders: readonly string[];
@@ -55,13 +56,22 @@ export const sameCaption = (left?: Pick<Entry, "caption">, right?: Pick<Entry, "
 const entryRows = new Table<Entry>("file");
 const summaryRows = new Table<Summary>("summary");
 
-export const readSummary = async (reader: Reader): Promise<Summary> =>
-  (await summaryRows.get(reader, "")) ?? { pages: [], folders: [], checksum: 0, unstamped: false };
+/** A cursor means nothing to the successor of a compacted vault. */
+export async function readSummary(reader: Reader, vault: VaultId | undefined): Promise<Summary> {
+  const summary = (await summaryRows.get(reader, "")) ?? {
+    pages: [],
+    folders: [],
+    checksum: 0,
+    unstamped: false,
+  };
+  return summary.vault === vault ? summary : { ...summary, vault, cursor: undefined };
+}
 
 /** Whoever changes it holds the folder's lock. Changes take effect at once, and are durable after `save`. */
 export class Manifest {
   readonly backlog: Backlog = { pages: new Set(), folders: new Set() };
   readonly #store: Store;
+  readonly #vault?: VaultId;
   readonly #byName = new Map<string, Entry>();
   #byPage?: Map<PageId, Entry[]>;
   /** Rows to write, by table. */
@@ -70,14 +80,14 @@ export class Manifest {
   /** The store's version that this object shows. */
   version = 0;
 
-  private constructor(store: Store) {
-    this.#store = store;
+  private constructor(store: Store, vault: VaultId | undefined) {
+    [this.#store, this.#vault] = [store, vault];
   }
 
-  static load(store: Store): Promise<Manifest> {
+  static load(store: Store, vault: VaultId | undefined): Promise<Manifest> {
     return store.read(async (snapshot) => {
-      const manifest = new Manifest(store);
-      const summary = await readSummary(snapshot);
+      const manifest = new Manifest(store, vault);
+      const summary = await readSummary(snapshot, vault);
       const { cursor, pages, folders } = summary;
       Object.assign(manifest.backlog, { cursor, pages: new Set(pages), folders: new Set(folders) });
       manifest.#savedSummary = JSON.stringify(summary);
@@ -132,7 +142,8 @@ export class Manifest {
 
   async save(): Promise<void> {
     const { cursor, pages, folders } = this.backlog;
-    const summary = { cursor, pages: [...pages], folders: [...folders], checksum: 0, unstamped: false };
+    const backlog = { vault: this.#vault, cursor, pages: [...pages], folders: [...folders] };
+    const summary = { ...backlog, checksum: 0, unstamped: false };
     for (const { signature = 1, unstamped } of this.#byName.values()) {
       summary.checksum = withSignature(summary.checksum, signature);
       if (unstamped) summary.unstamped = true;

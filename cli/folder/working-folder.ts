@@ -3,10 +3,11 @@ import { join } from "node:path";
 import type { OnProgress } from "../../core/bundle/files.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { Replica } from "../../core/replica.ts";
+import { PAYLOAD_FORMAT } from "../../core/vault/payload.ts";
 import { type Home, requireFolder } from "../replica/home.ts";
 import { LmdbStore } from "../store/lmdb.ts";
 import { locked } from "./lock.ts";
-import { Manifest, readSummary } from "./manifest.ts";
+import { Manifest, readSummary, type Summary } from "./manifest.ts";
 import type { Pass } from "./pass.ts";
 import type { IngestOptions, IngestReport, MaterializeOptions, MaterializeReport } from "./reports.ts";
 import { type Survey, survey } from "./survey.ts";
@@ -32,6 +33,15 @@ export class WorkingFolder {
       const [pending, skipped] = [[...found.failed], [...found.skipped]];
       const report = { changes: [], waiting: [], pending, warnings: [], skipped, deferred: [] };
       if (found.touched.length + found.missing.length === 0) return report;
+      const obstacle = this.#obstacle();
+      if (obstacle)
+        return {
+          ...report,
+          pending: [
+            ...pending,
+            { path: this.#home.dir, message: `Its changes stay in their files. ${obstacle}` },
+          ],
+        };
       const { Ingest } = await import("./ingest.ts");
       await new Ingest(await this.#pass(onProgress), options, report, began).run(found);
       return report;
@@ -67,20 +77,38 @@ export class WorkingFolder {
   }
 
   async #survey(names?: readonly string[]): Promise<Survey> {
-    const { checksum } = await this.#store.read(readSummary);
+    const { checksum } = await this.#summary();
     return survey(this.#home.dir, { checksum, load: () => this.#load() }, names);
   }
 
+  #lacksKey(): boolean {
+    const { governance, ports } = this.#replica;
+    return governance.keyId !== undefined && governance.keyId !== ports.cipher?.id;
+  }
+
+  /** Why the vault takes no change at all. That must not fail the sync that would end it. */
+  #obstacle(): string | undefined {
+    const { sealed, format } = this.#replica.governance;
+    if (sealed) return "The vault was compacted: sync to move to its successor.";
+    if (format > PAYLOAD_FORMAT) return "The vault has moved to a newer format: upgrade okfhub.";
+    return this.#lacksKey() ? "The vault is encrypted, and this replica lacks its key." : undefined;
+  }
+
   async #isCurrent({ restore, keepStamps }: MaterializeOptions): Promise<boolean> {
-    if (!this.#replica.vault) return true;
-    const { cursor, pages, folders, unstamped } = await this.#store.read(readSummary);
+    if (!this.#replica.vault || this.#lacksKey()) return true;
+    const { cursor, pages, folders, unstamped } = await this.#summary();
     if (restore ?? (pages.length + folders.length > 0 || (unstamped && !keepStamps))) return false;
     return (await this.#replica.pages.changesSince(cursor)).cursor === cursor;
   }
 
+  #summary(): Promise<Summary> {
+    return this.#store.read((snapshot) => readSummary(snapshot, this.#replica.vault));
+  }
+
   async #load(): Promise<Manifest> {
     const version = await this.#store.read((snapshot) => Promise.resolve(snapshot.version));
-    if (this.#manifest?.version !== version) this.#manifest = await Manifest.load(this.#store);
+    if (this.#manifest?.version !== version)
+      this.#manifest = await Manifest.load(this.#store, this.#replica.vault);
     return this.#manifest;
   }
 
