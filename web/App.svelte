@@ -1,7 +1,8 @@
 <script lang="ts">
   import { runShortcut } from "./shell/commands.svelte.ts";
-  import { theme } from "./shell/preferences.ts";
+  import { sidebarHidden, theme } from "./shell/preferences.ts";
   import { followHistory, followLink, rememberScroll, router } from "./shell/router.svelte.ts";
+  import { applyAppearance } from "./shell/saved.ts";
   import VaultScreen from "./shell/VaultScreen.svelte";
   import Lazy from "./ui/Lazy.svelte";
   import Toasts from "./ui/Toasts.svelte";
@@ -9,9 +10,7 @@
   const invited = $derived(/[#&](invite|key)=/.test(router.visit.url.hash));
   const vault = $derived(router.route.kind === "start" ? undefined : router.route.vault);
 
-  $effect.pre(() => {
-    document.documentElement.dataset.theme = theme.value;
-  });
+  $effect.pre(() => applyAppearance(theme.value, sidebarHidden.value));
 </script>
 
 <svelte:window

@@ -1,14 +1,34 @@
-/** Starts the worker and asks it for the page, so that it works while the app's code is loading. */
+/**
+ * Starts the worker and asks it for the page, paints that page with no framework, and only then loads the app. The
+ * first page so waits for nothing but the store and the Markdown renderer.
+ */
 import "./styles/base.css";
 import { vaultOf } from "../worker/client.ts";
 import { missingCapability } from "../worker/support.ts";
+import { holdSearch } from "./find/type-ahead.ts";
 import { lookUpEarly } from "./read/look-up.ts";
 import { routeOf } from "./shell/routes.ts";
 
-const route = routeOf(location.pathname);
-if (route.kind === "page" && !location.hash.includes("=")) lookUpEarly(vaultOf(route.vault), route.name);
+/** A store that does not answer must not keep the app, which can say why, from loading. */
+const PATIENCE_MS = 3000;
 
-void missingCapability().then(async (missing) => {
-  if (missing) (await import("./start/unsupported.ts")).explain(missing);
-  else (await import("./start-app.ts")).startApp();
-});
+async function paintFirstPage(): Promise<HTMLElement | undefined> {
+  const route = routeOf(location.pathname);
+  if (route.kind !== "page" || location.hash.includes("=")) return undefined;
+  holdSearch();
+  const overdue = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const [page, { paintStandIn }] = await Promise.all([
+    Promise.race([lookUpEarly(vaultOf(route.vault), route.name), overdue]),
+    import("./read/stand-in.ts"),
+  ]);
+  return page && paintStandIn(route.vault, page);
+}
+
+// Whatever goes wrong with the first page is met again, and shown, by the app.
+void Promise.all([missingCapability(), paintFirstPage().catch(() => undefined)]).then(
+  async ([missing, standIn]) => {
+    if (missing) (await import("./start/unsupported.ts")).explain(missing);
+    else (await import("./start-app.ts")).startApp();
+    standIn?.remove();
+  },
+);

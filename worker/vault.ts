@@ -6,7 +6,6 @@ import { appliedTo, type Called, forwarding, invoke, lazily } from "./calls.ts";
 import { entryOf } from "./registry.ts";
 import type { Session } from "./session.ts";
 import type { SyncStatus } from "./status.ts";
-import { blobOf, mediaTypeOf } from "./media.ts";
 
 /** What a tab can ask of an open vault. Whatever the first page does not need is loaded by its first call. */
 export const vaultApi = ({ id, replica, link }: Session) => ({
@@ -39,7 +38,10 @@ export const vaultApi = ({ id, replica, link }: Session) => ({
 
   attach: (file: Blob) => replica.attach(chunksOf(file.stream())),
   async file(attachment: Attachment, path: string) {
-    await link.fetchBlob(attachment.blob);
+    const [{ blobOf, mediaTypeOf }] = await Promise.all([
+      import("./media.ts"),
+      link.fetchBlob(attachment.blob),
+    ]);
     return blobOf(replica.readAttachment(attachment), mediaTypeOf(path));
   },
 });

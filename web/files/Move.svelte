@@ -2,7 +2,7 @@
   import { fileNameOf, folderOf, joinPath, withoutMarkdownExtension } from "../../core/okf/paths.ts";
   import Form from "../ui/Form.svelte";
   import { useVault } from "../vault/open-vault.svelte.ts";
-  import { type Movable, move } from "./actions.ts";
+  import { type Movable, move } from "./intents.ts";
   import FolderField from "./FolderField.svelte";
 
   const { entry, onclose }: { entry: Movable; onclose: () => void } = $props();

@@ -2,7 +2,7 @@
   import Form from "../ui/Form.svelte";
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
-  import { createPage } from "./actions.ts";
+  import { createPage } from "./intents.ts";
   import FolderField from "./FolderField.svelte";
 
   let { folder, onclose }: { folder: string; onclose: () => void } = $props();

@@ -2,9 +2,9 @@
 <script lang="ts">
   import { FolderOpen } from "lucide";
   import { untrack } from "svelte";
-  import { MediaQuery } from "svelte/reactivity";
   import type { TreeRow } from "../../core/browse/tree.ts";
   import { fileNameOf, folderOf, joinPath } from "../../core/okf/paths.ts";
+  import { phone } from "../shell/preferences.ts";
   import { navigate, router } from "../shell/router.svelte.ts";
   import { pageUrl } from "../shell/routes.ts";
   import { openMenu } from "../ui/menu.ts";
@@ -12,14 +12,14 @@
   import VirtualList from "../ui/VirtualList.svelte";
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
-  import { entryActions, move } from "./actions.ts";
+  import { entryActions } from "./actions.ts";
+  import { move } from "./intents.ts";
   import { foldersAbove, stepFor } from "./tree-keys.ts";
   import TreeItem from "./TreeItem.svelte";
 
   const vault = useVault();
   const { openFolders } = vault.preferences;
   const id = $props.id();
-  const phone = new MediaQuery("max-width: 760px");
   const rowHeight = $derived(phone.current ? 38 : 28);
   const shownName = $derived(router.route.kind === "page" ? router.route.name : undefined);
 

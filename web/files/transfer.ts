@@ -5,10 +5,6 @@ import { download } from "../ui/download.ts";
 import { toast } from "../ui/toasts.svelte.ts";
 import { counted } from "../ui/wording.ts";
 import type { OpenVault } from "../vault/open-vault.svelte.ts";
-import type { Brought } from "./brought.ts";
-
-export const importInto = (brought: Brought): Promise<void> =>
-  openDialog(import("./Import.svelte"), { brought });
 
 export function announceImport(report: ImportReport): void {
   const { pages, attachments, unchanged, failed, warnings, skipped } = report;

@@ -10,11 +10,10 @@
   import { useVault } from "../vault/open-vault.svelte.ts";
   import { type Choice, choicesFor } from "./choices.ts";
 
-  const { onclose }: { onclose: () => void } = $props();
+  let { typed = "", onclose }: { typed?: string; onclose: () => void } = $props();
   const vault = useVault();
   const id = $props.id();
   const offered = $derived(commands().filter(({ keys }) => keys !== "Mod-k"));
-  let typed = $state("");
   let place = $state(0);
   /** Enter was pressed before the answer to the last letter came. */
   let entered = $state(false);

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Link2 } from "lucide";
-  import { createPage } from "../files/actions.ts";
+  import { createPage } from "../files/intents.ts";
   import { pageUrl } from "../shell/routes.ts";
   import Screen from "../shell/Screen.svelte";
   import Empty from "../ui/Empty.svelte";

@@ -3,7 +3,7 @@ import { FilePlus, FileText, Paperclip, Table } from "lucide";
 import { foldCase } from "../../core/okf/case-fold.ts";
 import { folderOf, isMarkdown } from "../../core/okf/paths.ts";
 import type { Snippet } from "../../core/search/snippet.ts";
-import { createPage } from "../files/actions.ts";
+import { createPage } from "../files/intents.ts";
 import type { Command } from "../shell/commands.svelte.ts";
 import { navigate } from "../shell/router.svelte.ts";
 import { pageUrl, screenUrl } from "../shell/routes.ts";

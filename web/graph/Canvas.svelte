@@ -3,8 +3,7 @@
   import { type Remote, transfer, wrap } from "comlink";
   import { Maximize, Minus, Plus } from "lucide";
   import { untrack } from "svelte";
-  import { MediaQuery } from "svelte/reactivity";
-  import { theme } from "../shell/preferences.ts";
+  import { isDark } from "../shell/preferences.ts";
   import IconButton from "../ui/IconButton.svelte";
   import type { Look } from "./draw.ts";
   import { Gesture, type Motion, motionForKey } from "./gesture.ts";
@@ -13,7 +12,6 @@
 
   const { data, centred, onopen }: { data: GraphData; centred: boolean; onopen: (node: number) => void } =
     $props();
-  const dark = new MediaQuery("prefers-color-scheme: dark");
   const gesture = new Gesture();
   let view = $state.raw<Remote<ReturnType<Painter["open"]>>>();
   let box = $state<HTMLElement>();
@@ -38,7 +36,7 @@
   }
 
   $effect(() => {
-    void [dark.current, theme.value];
+    isDark();
     if (box) void view?.restyle(lookOf(box));
   });
 

@@ -1,15 +1,15 @@
 <!-- @component What an image in a page stands for: a file or a page of the vault, or a picture on another host. -->
 <script lang="ts">
   import { ImageOff } from "lucide";
+  import type { Snippet } from "svelte";
+  import { titleOf } from "../../core/okf/facts.ts";
   import { sectionOf } from "../../core/okf/headings.ts";
   import type { Reference } from "../../core/okf/links.ts";
   import Icon from "../ui/Icon.svelte";
-  import Lazy from "../ui/Lazy.svelte";
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import { linkUrl } from "./dress.ts";
   import Media from "./Media.svelte";
-  import { quickTitle } from "./title.ts";
 
   interface Props {
     from: string;
@@ -18,10 +18,10 @@
     src: string;
     alt: string;
     width?: number;
-    nested: boolean;
+    embedded?: Snippet<[{ path: string; body: string; title: string }]>;
   }
 
-  const { from, reference, src, alt, width, nested }: Props = $props();
+  const { from, reference, src, alt, width, embedded }: Props = $props();
   const vault = useVault();
   const address = $derived(src.replace(/^(?:http:)?\/\//i, "https://"));
   const host = $derived(URL.canParse(address) ? new URL(address).host : "");
@@ -53,12 +53,10 @@
 {:else if page?.attachment}
   <Media path={page.path} attachment={page.attachment} {alt} {width} />
 {:else if page && reference}
-  {const title = $derived(quickTitle(page))}
+  {const title = $derived(titleOf(page))}
   <span class="embed">
     <a href={linkUrl(vault.id, page.path, reference)}>{title}</a>
-    {#if !nested}
-      <Lazy load={() => import("./Markdown.svelte")} props={{ path: page.path, body, title, nested: true }} />
-    {/if}
+    {@render embedded?.({ path: page.path, body, title })}
   </span>
 {:else if found.value}
   <span class="chip"><Icon of={ImageOff} size={14} /> Missing: {reference?.target || alt}</span>

@@ -1,12 +1,15 @@
 <!-- @component A body, rendered and made safe. `path` is the page that its links start from. -->
 <script lang="ts">
-  import { getAllContexts } from "svelte";
+  import { getAllContexts, untrack } from "svelte";
   import type { Source } from "../markdown/footnotes.ts";
   import { render } from "../markdown/html.ts";
+  import { withTask } from "../markdown/tasks.ts";
   import { attempt } from "../ui/toasts.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import { dress } from "./dress.ts";
-  import type { Enricher } from "./enrich.ts";
+  import { Enricher } from "./enrich.ts";
+  import Self from "./Markdown.svelte";
+  import type { BodyEdit } from "./page-actions.ts";
   import { paint, sourceOf } from "./paint.ts";
 
   interface Props {
@@ -17,14 +20,21 @@
     sources?: string;
     /** It is inside another page or a preview: it takes no anchors, and embeds no pages itself. */
     nested?: boolean;
-    /** Lets tasks be ticked. `edit` gives the body with that tick, or undefined if the task is no longer there. */
-    ontick?: (edit: (body: string) => string | undefined) => Promise<void>;
+    /** Lets tasks be ticked. */
+    ontick?: (edit: BodyEdit) => Promise<void>;
   }
 
   const { path, body, title, sources = "[]", nested = false, ontick }: Props = $props();
   const vault = useVault();
   const context = getAllContexts();
-  let enricher: Enricher | undefined;
+  const enricher = new Enricher({
+    vault,
+    path: () => path,
+    context,
+    embedded: untrack(() => nested) ? undefined : embedded,
+  });
+
+  $effect(() => () => enricher.close());
 
   function show(container: HTMLElement) {
     const setting = { vault: vault.id, path, nested, tickable: ontick !== undefined };
@@ -32,19 +42,10 @@
       setting: JSON.stringify(setting),
       onadd(slice) {
         dress(slice, setting);
-        enricher?.add(slice);
+        enricher.add(slice);
       },
-      onremove: (slice) => enricher?.remove(slice),
+      onremove: (slice) => enricher.remove(slice),
     });
-  }
-
-  function enrich(container: HTMLElement) {
-    if (!vault.painted) return;
-    const started = import("./enrich.ts").then(({ Enricher }) => {
-      enricher = new Enricher({ vault, path: () => path, nested, context });
-      for (const slice of container.children) enricher.add(slice);
-    });
-    return () => void started.then(() => enricher?.close());
   }
 
   async function tick({ target: box }: Event) {
@@ -56,7 +57,6 @@
     const { checked } = box;
     await attempt(async () => {
       try {
-        const { withTask } = await import("../markdown/tasks.ts");
         await ontick?.((text) => withTask(text, source, index, checked));
       } catch (error) {
         box.checked = !checked;
@@ -66,4 +66,6 @@
   }
 </script>
 
-<div class="prose" {@attach show} {@attach enrich} onchange={tick}></div>
+{#snippet embedded(page: Pick<Props, "path" | "body" | "title">)}<Self {...page} nested />{/snippet}
+
+<div class="prose" {@attach show} onchange={tick}></div>

@@ -2,9 +2,9 @@
 <script lang="ts">
   import { FilePlus, FileText, Folder, Paperclip, Plus, Table, Upload } from "lucide";
   import { fileNameOf, folderOf } from "../../core/okf/paths.ts";
-  import { createPage, newPage } from "../files/actions.ts";
+  import { importInto, newPage } from "../files/actions.ts";
   import { pickFiles } from "../files/brought.ts";
-  import { importInto } from "../files/transfer.ts";
+  import { createPage } from "../files/intents.ts";
   import { pageUrl, screenUrl } from "../shell/routes.ts";
   import Screen from "../shell/Screen.svelte";
   import Empty from "../ui/Empty.svelte";
@@ -64,7 +64,7 @@
           <p>Write the first page, or drop a folder or a zip of Markdown on this window.</p>
           <div class="row">
             <button class="button primary" onclick={() => newPage("")}>Write a page</button>
-            <button class="button" onclick={() => pickFiles((files) => importInto(files))}>
+            <button class="button" onclick={() => pickFiles(importInto)}>
               <Icon of={Upload} /> Import files
             </button>
           </div>

@@ -2,16 +2,15 @@
   import { headingsOf } from "../../core/okf/headings.ts";
   import { ID_PREFIX } from "../markdown/sanitise.ts";
 
-  const { body }: { body: string } = $props();
+  const { body, title }: { body: string; title: string } = $props();
   const MOST_HEADINGS = 200;
   /** A heading above this line has been reached. */
   const READING_LINE = 120;
 
   const all = $derived(headingsOf(body).filter(({ level, text }) => level <= 3 && text));
-  // A lone top heading at the start is the page's title.
-  const titled = $derived(all[0]?.level === 1 && !all.slice(1).some(({ level }) => level === 1));
+  const titled = $derived(all[0]?.level === 1 && all[0].text.toLowerCase() === title.toLowerCase());
   const headings = $derived(all.slice(titled ? 1 : 0, MOST_HEADINGS));
-  const top = $derived(Math.min(...headings.map(({ level }) => level)));
+  const top = $derived(headings[0]?.level ?? 1);
   let current = $state<string>();
 
   function onscroll() {
@@ -32,7 +31,7 @@
         class="truncate"
         href="#{encodeURIComponent(anchor)}"
         aria-current={anchor === current ? "location" : undefined}
-        style:padding-left="{0.75 * (level - top + 1)}rem"
+        style:padding-left="{0.75 * Math.max(1, level - top + 1)}rem"
       >
         {text}
       </a>

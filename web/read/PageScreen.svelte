@@ -31,10 +31,6 @@
     const url = pageUrl(vault.id, page.path);
     if (url !== pageUrl(vault.id, `${name}.md`)) navigate(url + location.hash, { replace: true, stay: true });
   });
-
-  $effect(() => {
-    if (!vault.painted && (found.value ?? found.error)) setTimeout(() => (vault.painted = true));
-  });
 </script>
 
 {#if found.error}<p class="notice bad" role="alert">{found.error}</p>{/if}

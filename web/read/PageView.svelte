@@ -1,7 +1,7 @@
-<!-- @component One page. Its title and text come first; all else follows the first paint. -->
 <script lang="ts">
   import { Check, Ellipsis, Pencil } from "lucide";
   import { tick } from "svelte";
+  import { titleOf } from "../../core/okf/facts.ts";
   import type { Page } from "../../core/vault/page.ts";
   import { provideCommands } from "../shell/commands.svelte.ts";
   import { router } from "../shell/router.svelte.ts";
@@ -9,66 +9,57 @@
   import Icon from "../ui/Icon.svelte";
   import IconButton from "../ui/IconButton.svelte";
   import Lazy from "../ui/Lazy.svelte";
-  import { type MenuItem, openMenu } from "../ui/menu.ts";
+  import { openMenu } from "../ui/menu.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
+  import AttachmentView from "./AttachmentView.svelte";
+  import Facts from "./Facts.svelte";
   import Markdown from "./Markdown.svelte";
-  import { quickTitle } from "./title.ts";
+  import { type BodyEdit, editBody, pageCommands } from "./page-actions.ts";
+  import Rail from "./Rail.svelte";
+  import { sourcesOf } from "./glance.ts";
 
   const { page }: { page: Page } = $props();
   const vault = useVault();
   let editing = $state(router.visit.edit === true);
-  let toggle = $state<HTMLElement>();
-  let exactTitle = $state<string>();
+  let button = $state<HTMLElement>();
 
   // Derived strings stay equal across a commit that left them alone, so that it renders nothing.
-  const title = $derived(exactTitle ?? quickTitle(page));
+  const title = $derived(titleOf(page));
   const path = $derived(page.path);
   const body = $derived(page.body);
-  const sources = $derived(`[${page.fields.find(({ key }) => key === "sources")?.entries?.join() ?? ""}]`);
-  const editable = $derived(!page.attachment && !page.deleted && vault.canWrite);
+  const sources = $derived(sourcesOf(page));
+  const editable = $derived(editing || (!page.attachment && !page.deleted && vault.canWrite));
+  const commands = $derived(pageCommands(vault, page));
 
   async function onclose() {
     editing = false;
     await tick();
-    toggle?.focus({ preventScroll: true });
+    button?.focus({ preventScroll: true });
   }
 
-  const toggleEditing = () => (editing ? onclose() : (editing = true));
+  const toggle = () => (editing ? onclose() : (editing = true));
+  const ontick = (edit: BodyEdit) => editBody(vault, page.id, edit);
 
-  const actions = () => import("./page-actions.ts");
-  const ontick = async (edit: (body: string) => string | undefined) =>
-    (await actions()).editBody(vault, page.id, edit);
-
-  let commands = $state.raw<readonly MenuItem[]>([]);
-  provideCommands(() => [
-    ...(editable || editing
-      ? [
-          {
-            title: editing ? "Stop editing" : "Edit this page",
-            keys: "Mod-e",
-            icon: Pencil,
-            run: toggleEditing,
-          },
-        ]
-      : []),
-    ...commands,
-  ]);
+  provideCommands(() => {
+    const edit = {
+      title: editing ? "Stop editing" : "Edit this page",
+      keys: "Mod-e",
+      icon: Pencil,
+      run: toggle,
+    };
+    return editable ? [edit, ...commands] : commands;
+  });
 
   $effect(() => {
-    const shown = page;
-    if (!vault.painted) return;
-    void actions().then(({ pageCommands, titleOf }) => {
-      exactTitle = titleOf(shown);
-      commands = pageCommands(vault, shown);
-    });
+    if (router.visit.edit) editing = true;
   });
 </script>
 
 <svelte:head><title>{title}</title></svelte:head>
 
 <Toolbar>
-  {#if editable || editing}
-    <button bind:this={toggle} class={["button", editing ? "primary" : "quiet"]} onclick={toggleEditing}>
+  {#if editable}
+    <button bind:this={button} class={["button", editing ? "primary" : "quiet"]} onclick={toggle}>
       <Icon of={editing ? Check : Pencil} size={15} />{editing ? "Done" : "Edit"}
     </button>
   {/if}
@@ -83,11 +74,9 @@
 <div class="page">
   <article>
     <h1>{title}</h1>
-    <div class="facts">
-      {#if vault.painted}<Lazy load={() => import("./Facts.svelte")} props={{ page, title, editing }} />{/if}
-    </div>
+    <div class="facts"><Facts {page} {title} {editing} /></div>
     {#if page.attachment}
-      <Lazy load={() => import("./AttachmentView.svelte")} props={{ path, attachment: page.attachment }} />
+      <AttachmentView {path} attachment={page.attachment} />
     {:else if editing}
       <Lazy load={() => import("../editor/Properties.svelte")} props={{ page }} />
       <Lazy load={() => import("../editor/Editor.svelte")} props={{ page, onclose }} />
@@ -95,33 +84,5 @@
       <Markdown {path} {body} {title} {sources} ontick={editable ? ontick : undefined} />
     {/if}
   </article>
-  {#if vault.painted}<Lazy load={() => import("./Rail.svelte")} props={{ page, editing }} />{/if}
+  <Rail {page} {title} {editing} />
 </div>
-
-<style>
-  .page {
-    display: grid;
-    grid-template-columns: minmax(0, var(--column));
-    justify-content: center;
-    padding: 2rem var(--gutter) 6rem;
-    gap: 3rem 3.5rem;
-  }
-
-  /* The room that the facts will take, so that the text does not move when they arrive. */
-  .facts {
-    min-height: 3.5rem;
-    margin: 0.75rem 0 1.5rem;
-  }
-
-  @container (min-width: 62rem) {
-    .page {
-      grid-template-columns: minmax(0, var(--column)) 15rem;
-    }
-  }
-
-  @media (max-width: 760px) {
-    .page {
-      padding-top: 1.25rem;
-    }
-  }
-</style>

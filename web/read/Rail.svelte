@@ -10,7 +10,7 @@
   import { useVault } from "../vault/open-vault.svelte.ts";
   import Outline from "./Outline.svelte";
 
-  const { page, editing }: { page: Page; editing: boolean } = $props();
+  const { page, title, editing }: { page: Page; title: string; editing: boolean } = $props();
   const vault = useVault();
   const id = $derived(page.id);
   const path = $derived(page.path);
@@ -20,9 +20,11 @@
 </script>
 
 <aside aria-label="About this page">
-  {#if !editing}<Outline {body} />{/if}
+  {#if !editing}<Outline {body} {title} />{/if}
   <section aria-label="Backlinks">
-    <h2 class="caption">{backlinks.value?.total ? `Linked from ${counted(backlinks.value.total, "page")}` : "Backlinks"}</h2>
+    <h2 class="caption">
+      {backlinks.value?.total ? `Linked from ${counted(backlinks.value.total, "page")}` : "Backlinks"}
+    </h2>
     {#if backlinks.value}
       {const { total, pages } = $derived(backlinks.value)}
       <ul>
@@ -95,7 +97,7 @@
     text-decoration: none;
   }
 
-  @container (min-width: 62rem) {
+  @container (min-width: 60rem) {
     aside {
       position: sticky;
       top: var(--bar);

@@ -1,5 +1,5 @@
 /** What a slice gets once it nears the screen: checked links, images and embeds, highlighting, math and diagrams. */
-import { mount, unmount } from "svelte";
+import { mount, type Snippet, unmount } from "svelte";
 import { readHref, readWikilink } from "../../core/okf/links.ts";
 import { attempt } from "../ui/toasts.svelte.ts";
 import type { OpenVault } from "../vault/open-vault.svelte.ts";
@@ -9,7 +9,8 @@ import Embed from "./Embed.svelte";
 interface Setting {
   readonly vault: OpenVault;
   readonly path: () => string;
-  readonly nested: boolean;
+  /** Shows a page inside this one. Without it, an embedded page is only a link. */
+  readonly embedded?: Snippet<[{ path: string; body: string; title: string }]>;
   readonly context: Map<unknown, unknown>;
 }
 
@@ -34,16 +35,16 @@ async function checkLinks(slice: Element, { vault, path }: Setting): Promise<voi
   }
 }
 
-function embed(image: HTMLImageElement, { path, nested, context }: Setting): object {
+function embed(image: HTMLImageElement, { path, embedded, context }: Setting): object {
   const { src = "", wiki } = image.dataset;
-  const target = Object.assign(document.createElement("span"), { className: "holder" });
+  const target = document.createElement("span");
   image.replaceWith(target);
   const reference = wiki === undefined ? readHref(src) : readWikilink(wiki);
   const width = Number(image.getAttribute("width")) || undefined;
   return mount(Embed, {
     target,
     context,
-    props: { from: path(), reference, src, alt: image.alt, width, nested },
+    props: { from: path(), reference, src, alt: image.alt, width, embedded },
   });
 }
 

@@ -17,8 +17,9 @@ async function pageNamed(api: Vault, name: string): Promise<Page | undefined> {
 let early: { name: string; page: Promise<Page | undefined> } | undefined;
 
 /** Asks for the first page while the rest of the app is still loading. */
-export function lookUpEarly(api: Vault, name: string): void {
+export function lookUpEarly(api: Vault, name: string): Promise<Page | undefined> {
   early = { name, page: pageNamed(api, name).catch(() => undefined) };
+  return early.page;
 }
 
 /** Stays with the page being `shown` if it has been moved, or deleted with nothing in its place. */

@@ -12,16 +12,13 @@ import type { MenuItem } from "../ui/menu.ts";
 import { toast } from "../ui/toasts.svelte.ts";
 import type { OpenVault } from "../vault/open-vault.svelte.ts";
 
-export { titleOf } from "../../core/okf/facts.ts";
+/** Gives the body with a change made, or undefined if what it was to change is no longer there. */
+export type BodyEdit = (body: string) => string | undefined;
 
 let lastEdit: Promise<unknown> = Promise.resolve();
 
 /** Edits take turns, so that two quick ticks on neighbouring lines are not taken for two authors' overlapping changes. */
-export function editBody(
-  { api }: OpenVault,
-  id: PageId,
-  edit: (body: string) => string | undefined,
-): Promise<void> {
+export function editBody({ api }: OpenVault, id: PageId, edit: BodyEdit): Promise<void> {
   const run = async () => {
     const page = await api.pages.get(id);
     const body = page && edit(page.body);

@@ -7,6 +7,12 @@ const TURN_MS = 8;
 
 const sources = new WeakMap<Element, Slice & { look: string }>();
 
+export function sliceFrom(html: string): HTMLElement {
+  const slice = Object.assign(document.createElement("div"), { className: "slice" });
+  slice.append(sanitise(html));
+  return slice;
+}
+
 /** The Markdown that a slice's element shows. */
 export const sourceOf = (slice: Element): Slice | undefined => sources.get(slice);
 
@@ -40,8 +46,7 @@ export function paint(container: HTMLElement, slices: Iterator<Rendered>, painte
         ?.forEach((state, at) => Object.assign(boxes[at] ?? {}, { checked: state === "true" }));
       return void sources.set(old, { at: rendered.at, text: rendered.text, look });
     }
-    const slice = Object.assign(document.createElement("div"), { className: "slice" });
-    slice.append(sanitise(rendered.html));
+    const slice = sliceFrom(rendered.html);
     sources.set(slice, { at: rendered.at, text: rendered.text, look });
     painter.onadd(slice);
     if (!old) return container.append(slice);

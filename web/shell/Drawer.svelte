@@ -4,7 +4,7 @@
   import { router } from "./router.svelte.ts";
   import Sidebar from "./Sidebar.svelte";
 
-  const { onclose }: { onclose: () => void } = $props();
+  const { onsearch, onclose }: { onsearch: () => void; onclose: () => void } = $props();
   const opened = router.visit;
 
   $effect(() => {
@@ -13,7 +13,7 @@
 </script>
 
 <div>
-  <Dialog title="Sidebar" bare {onclose}><Sidebar /></Dialog>
+  <Dialog title="Sidebar" bare {onclose}><Sidebar {onsearch} /></Dialog>
 </div>
 
 <style>

@@ -1,35 +1,56 @@
-<!-- @component The frame around an open vault. Only what the first page needs is loaded with it. -->
+<!-- @component The frame around an open vault, and all that goes on in it besides showing a screen. -->
 <script lang="ts">
-  import { Search } from "lucide";
-  import { MediaQuery } from "svelte/reactivity";
+  import { PanelLeft, Search } from "lucide";
+  import { onMount } from "svelte";
+  import { recoverTyping } from "../editor/recover.ts";
+  import DropZone from "../files/DropZone.svelte";
+  import { importInto } from "../files/actions.ts";
+  import Palette from "../find/Palette.svelte";
+  import { releaseSearch } from "../find/type-ahead.ts";
+  import LinkPreview from "../read/LinkPreview.svelte";
   import PageScreen from "../read/PageScreen.svelte";
-  import { openDialog } from "../ui/dialogs.svelte.ts";
+  import { openDialog, showDialog } from "../ui/dialogs.svelte.ts";
   import Lazy from "../ui/Lazy.svelte";
+  import { attempt } from "../ui/toasts.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import { provideCommands } from "./commands.svelte.ts";
-  import { sidebarHidden } from "./preferences.ts";
+  import { keepAppOffline } from "./offline.ts";
+  import { lastVault, phone, sidebarHidden } from "./preferences.ts";
   import { router } from "./router.svelte.ts";
+  import { SCREENS } from "./screens.ts";
+  import Sidebar from "./Sidebar.svelte";
   import TopBar from "./TopBar.svelte";
+  import { vaultCommands } from "./vault-commands.ts";
 
   const vault = useVault();
-  const phone = new MediaQuery("max-width: 760px");
   const route = $derived(router.route);
-  const docked = $derived(!phone.current && !sidebarHidden.value);
-
-  const onsearch = () => openDialog(import("../find/Palette.svelte"), {});
+  const load = $derived(route.kind === "screen" ? SCREENS[route.screen] : undefined);
+  const onsearch = () => showDialog(Palette, {});
 
   function onsidebar() {
-    if (phone.current) void openDialog(import("./Drawer.svelte"), {});
+    if (phone.current) void openDialog(import("./Drawer.svelte"), { onsearch });
     else sidebarHidden.value = !sidebarHidden.value;
   }
 
   provideCommands(() => [
     { title: "Search", keys: "Mod-k", icon: Search, run: onsearch },
-    { title: "Show or hide the sidebar", keys: "Mod-\\", run: onsidebar },
+    ...vaultCommands(vault),
+    { title: "Show or hide the sidebar", keys: "Mod-\\", icon: PanelLeft, run: onsidebar },
   ]);
 
+  onMount(() => {
+    const typed = releaseSearch();
+    if (typed !== undefined) showDialog(Palette, { typed });
+    keepAppOffline();
+  });
+
+  // Until the vault has answered, it may turn out not to be here, or not to be whole.
+  const ready = $derived(vault.about !== undefined);
   $effect(() => {
-    if (route.kind === "screen") vault.painted = true;
+    if (!ready) return;
+    lastVault.value = vault.id;
+    void attempt(() => recoverTyping(vault.id, vault.api));
+    return vault.followCatalog();
   });
 </script>
 
@@ -37,42 +58,24 @@
   Skip to the content
 </button>
 
-{#if docked}
+<div class="frame">
   <div class="sidebar">
-    {#if vault.painted}<Lazy load={() => import("./Sidebar.svelte")} props={{}} />{/if}
+    {#if ready && !phone.current && !sidebarHidden.value}<Sidebar {onsearch} />{/if}
   </div>
-{/if}
-
-<div class={{ docked }}>
-  <TopBar phone={phone.current} {onsidebar} {onsearch} />
+  <TopBar {onsidebar} {onsearch} />
   <main tabindex="-1">
     {#if route.kind === "page"}
       <PageScreen name={route.name} />
-    {:else if route.kind === "screen"}
-      <Lazy load={() => import("./NamedScreen.svelte")} props={{ screen: route.screen }} />
+    {:else if load}
+      {#key load}<Lazy {load} props={{}} />{/key}
     {/if}
   </main>
 </div>
 
-{#if vault.painted}<Lazy load={() => import("./Background.svelte")} props={{}} />{/if}
+<LinkPreview />
+{#if vault.canWrite}<DropZone label="Drop to import into this vault" onbring={importInto} />{/if}
 
 <style>
-  .sidebar {
-    position: fixed;
-    inset: 0 auto 0 0;
-    width: 260px;
-    border-right: 1px solid var(--line);
-    background: var(--panel);
-  }
-
-  .docked {
-    margin-left: 260px;
-  }
-
-  main {
-    container-type: inline-size;
-  }
-
   .skip {
     position: fixed;
     top: -4rem;
@@ -82,15 +85,5 @@
 
   .skip:focus {
     top: 0.5rem;
-  }
-
-  @media print {
-    .sidebar {
-      display: none;
-    }
-
-    .docked {
-      margin: 0;
-    }
   }
 </style>

@@ -2,7 +2,6 @@
   import { Check, ChevronsUpDown, Library, Lock, Plus, Search, SquarePen } from "lucide";
   import { device } from "../../worker/client.ts";
   import Tree from "../files/Tree.svelte";
-  import { openDialog } from "../ui/dialogs.svelte.ts";
   import Icon from "../ui/Icon.svelte";
   import IconButton from "../ui/IconButton.svelte";
   import { openMenu } from "../ui/menu.ts";
@@ -14,6 +13,7 @@
   import { pageUrl, screenUrl } from "./routes.ts";
   import { newPageHere, transferCommands } from "./vault-commands.ts";
 
+  const { onsearch }: { onsearch: () => void } = $props();
   const vault = useVault();
   const vaults = live(() => device.list());
   const waiting = live(async () => (await vault.api.pages.flags()).length);
@@ -40,7 +40,7 @@
     {#if vault.canWrite}<IconButton icon={SquarePen} label="New page" onclick={newPageHere} />{/if}
   </div>
   <div class="places">
-    <button class="item row" onclick={() => openDialog(import("../find/Palette.svelte"), {})}>
+    <button class="item row" onclick={onsearch}>
       <Icon of={Search} /><span class="grow">Search</span><kbd aria-hidden="true">{keyLabel("Mod-k")}</kbd>
     </button>
     {#each PLACES.daily as place (place)}

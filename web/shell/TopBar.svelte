@@ -2,25 +2,25 @@
   import { ArrowLeft, PanelLeft, Search } from "lucide";
   import IconButton from "../ui/IconButton.svelte";
   import { useVault } from "../vault/open-vault.svelte.ts";
+  import { phone } from "./preferences.ts";
   import { router } from "./router.svelte.ts";
   import { pageUrl } from "./routes.ts";
   import SyncIndicator from "./SyncIndicator.svelte";
   import { toolbars } from "./toolbar.svelte.ts";
 
   interface Props {
-    phone: boolean;
     onsidebar: () => void;
     onsearch: () => void;
   }
 
-  const { phone, onsidebar, onsearch }: Props = $props();
+  const { onsidebar, onsearch }: Props = $props();
   const vault = useVault();
   const parts = $derived(router.route.kind === "page" ? router.route.name.split("/").filter(Boolean) : []);
 </script>
 
-<header class="row">
+<header class="bar row">
   <IconButton icon={PanelLeft} label="Sidebar" onclick={onsidebar} />
-  {#if phone}
+  {#if phone.current}
     <IconButton icon={ArrowLeft} label="Back" disabled={!router.canGoBack} onclick={() => history.back()} />
     <IconButton icon={Search} label="Search" onclick={onsearch} />
     <span class="grow"></span>
@@ -46,7 +46,6 @@
     position: sticky;
     top: 0;
     z-index: 10;
-    height: var(--bar);
     padding: 0 0.625rem;
     background: var(--page);
     gap: 0.25rem;

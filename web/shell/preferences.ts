@@ -1,9 +1,11 @@
+import { MediaQuery } from "svelte/reactivity";
 import type { PageId, VaultId } from "../../core/ids.ts";
 import { stored } from "./stored.svelte.ts";
 
+export const phone = new MediaQuery("max-width: 760px");
 export const theme = stored<"system" | "light" | "dark">("theme", "system");
-export const isDark = (): boolean =>
-  theme.value === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme.value === "dark";
+const systemDark = new MediaQuery("prefers-color-scheme: dark");
+export const isDark = (): boolean => (theme.value === "system" ? systemDark.current : theme.value === "dark");
 
 export const lastVault = stored<VaultId | null>("last-vault", null);
 /** The name last given when making or joining a vault. */

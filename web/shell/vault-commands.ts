@@ -1,9 +1,9 @@
 import { CloudUpload, Download, FilePlus, FolderUp, Keyboard, Library, SunMoon, Upload } from "lucide";
 import { folderOf } from "../../core/okf/paths.ts";
 import { templateCommands } from "../editor/commands.ts";
-import { newPage } from "../files/actions.ts";
+import { importInto, newPage } from "../files/actions.ts";
 import { pickFiles, pickFolder } from "../files/brought.ts";
-import { exportVault, importInto } from "../files/transfer.ts";
+import { exportVault } from "../files/transfer.ts";
 import { openDialog } from "../ui/dialogs.svelte.ts";
 import type { OpenVault } from "../vault/open-vault.svelte.ts";
 import type { Command } from "./commands.svelte.ts";

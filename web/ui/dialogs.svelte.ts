@@ -15,12 +15,20 @@ export const dialog = {
   },
 };
 
-/** Shows a lazily loaded dialog, in place of any other. The component is given `props` and `onclose`. */
+/** Shows a dialog in place of any other. The component is given `props` and `onclose`. */
+export function showDialog<Props extends { onclose: () => void }>(
+  component: Component<Props>,
+  props: Omit<Props, "onclose">,
+): void {
+  shown = { component: component as AnyDialog, props };
+}
+
+/** The same, for a dialog that is loaded when it is first wanted. */
 export async function openDialog<Props extends { onclose: () => void }>(
   module: Promise<{ default: Component<Props> }>,
   props: Omit<Props, "onclose">,
 ): Promise<void> {
-  shown = { component: (await module).default as AnyDialog, props };
+  showDialog((await module).default, props);
 }
 
 export interface Question {

@@ -22,8 +22,6 @@ export class OpenVault {
   status = $state.raw<SyncStatus>();
   /** Why the vault did not open. */
   fault = $state.raw<{ readonly missing: boolean; readonly message: string }>();
-  /** The first screen is up, so whatever was held back for it may load. */
-  painted = $state(false);
   /** The catalog is far behind, so search and backlinks answer from only some of the pages. */
   indexing = $state.raw<{ readonly done: number; readonly total: number }>();
   readonly #commits = new EventTarget();

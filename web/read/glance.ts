@@ -11,3 +11,7 @@ export function quickTitle({ fields, body, path }: Page): string {
     (firstTitle(body) ?? withoutMarkdownExtension(fileNameOf(path)))
   );
 }
+
+/** The entries of a page's `sources`, which are JSON already, as one list. */
+export const sourcesOf = ({ fields }: Page): string =>
+  `[${fields.find(({ key }) => key === "sources")?.entries?.join() ?? ""}]`;
