@@ -141,10 +141,10 @@ export class Replica {
 
   /**
    * Takes a writer's records after `counter` out of the log, with all that depend on them. Ours are kept aside,
-   * as are those that we signed as one of `former`.
+   * as are those of the `adopted` writers, who will not sign theirs again.
    */
-  setAside(writer: WriterId, counter: number, former: readonly WriterId[] = []): Promise<void> {
-    return this.#ledger.commit((commit) => setAside(commit, writer, counter, former));
+  setAside(writer: WriterId, counter: number, adopted: readonly WriterId[] = []): Promise<void> {
+    return this.#ledger.commit((commit) => setAside(commit, writer, counter, adopted));
   }
 
   /** Signs again whatever is set aside. Returns how many records that was. */

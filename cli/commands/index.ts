@@ -34,6 +34,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
 
   // Sync
   sync: ["Exchange changes with a remote", () => import("./sync.ts")],
+  watch: ["Keep the files, the vault and its remotes in step until stopped", () => import("./watch.ts")],
   remote: ["List, add, change, trust and remove remotes", () => import("./remote.ts")],
   serve: ["Be the far end of an SSH remote", () => import("./serve.ts")],
   checkpoint: ["Name the vault as it is now, privately, or list the names", () => import("./checkpoint.ts")],

@@ -14,6 +14,12 @@ const RETRY_MS = 1000;
 /** Is given each generation's replica, and returns how to let go of it. */
 type Companion = (replica: Replica) => () => Promise<void>;
 
+interface KeepOptions {
+  readonly companion?: Companion;
+  /** Contact no remote. A compaction then ends the watch. */
+  readonly offline?: boolean;
+}
+
 /**
  * Keeps a replica in step with its files and its remotes, and moves on with it when the vault is compacted.
  * Resolves once the files are in step for the first time. `stopped` settles after `stop`, or at a failure.
@@ -22,26 +28,26 @@ export async function keepInStep(
   home: Home,
   out: Output,
   stop: AbortSignal,
-  companion?: Companion,
+  options: KeepOptions = {},
 ): Promise<{ stopped: Promise<void> }> {
-  let generation = await begin(home, out, companion);
+  let generation = await begin(home, out, options);
   async function run(): Promise<void> {
     for (;;) {
       const { replica, close } = generation;
       try {
         await sealedOrStopped(replica, stop).finally(close);
-        await moveOn(home, replica, out, stop);
+        if (!options.offline) await moveOn(home, replica, out, stop);
       } finally {
         await replica.close();
       }
-      if (stop.aborted) return;
-      generation = await begin(home, out, companion);
+      if (stop.aborted || options.offline) return;
+      generation = await begin(home, out, options);
     }
   }
   return { stopped: run() };
 }
 
-async function begin(home: Home, out: Output, companion?: Companion) {
+async function begin(home: Home, out: Output, { companion, offline }: KeepOptions) {
   const replica = await openReplica(home);
   const bar = out.progress("Reading files");
   try {
@@ -54,11 +60,11 @@ async function begin(home: Home, out: Output, companion?: Companion) {
             out.result({ event: "folder", ...report }, changeLines(report.changes));
           },
         });
-    const remotes = followRemotes(replica, home, out);
+    const remotes = offline ? undefined : followRemotes(replica, home, out);
     const leave = companion?.(replica);
     const close = async () => {
       await leave?.();
-      await Promise.all([files?.close(), remotes.close()]);
+      await Promise.all([files?.close(), remotes?.close()]);
     };
     return { replica, close };
   } catch (error) {

@@ -54,10 +54,12 @@ export function followRemotes(replica: Replica, home: Home, out: Output): { clos
       if (!links.has(key)) links.set(key, follow({ replica, home, out }, remote, key));
   }
 
-  recheck();
+  // The caller has its say first.
+  const first = setImmediate(recheck);
   const timer = setInterval(recheck, RECHECK_MILLISECONDS);
   return {
     async close() {
+      clearImmediate(first);
       clearInterval(timer);
       await Promise.all([...closing, ...[...links.values()].map((link) => link.close())]);
     },

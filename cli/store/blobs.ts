@@ -1,12 +1,12 @@
-import { createReadStream, existsSync, renameSync, statSync } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { open, rename, rm } from "node:fs/promises";
+import { join } from "node:path";
 import type { Bytes } from "../../core/bytes.ts";
 import { OkfError } from "../../core/errors.ts";
 import { type BlobId, isBlobId } from "../../core/ids.ts";
 import type { BlobStore, BlobWriter } from "../../core/ports.ts";
-import { ifPresent } from "../system-error.ts";
-import { randomName, syncDirectory } from "./durable.ts";
+import { syncDirectory } from "./durable.ts";
+import { Parts } from "./parts.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 
@@ -18,12 +18,19 @@ export async function* readChunks(path: string, start = 0): AsyncIterable<Bytes>
   }
 }
 
+function checked(id: string): BlobId {
+  if (!isBlobId(id)) throw new OkfError("bad-blob-id", `${JSON.stringify(id)} is not a blob id.`);
+  return id;
+}
+
 /** One file for each blob, named by its id. Those on their way in are in `incoming/`. */
 export class FileBlobs implements BlobStore {
   readonly #dir: string;
+  readonly #parts: Parts;
 
   constructor(dir: string) {
     this.#dir = dir;
+    this.#parts = new Parts(dir);
   }
 
   // eslint-disable-next-line @typescript-eslint/require-await -- one stat is quicker than a trip to a thread
@@ -39,16 +46,12 @@ export class FileBlobs implements BlobStore {
   }
 
   async *readPart(id: BlobId): AsyncIterable<Bytes> {
-    if (existsSync(this.#partPath(id))) yield* readChunks(this.#partPath(id));
+    const path = this.#parts.claim(checked(id));
+    if (path) yield* readChunks(path);
   }
 
   async write(part?: BlobId): Promise<BlobWriter> {
-    // Each writer has a file to itself, so that two transfers of one blob cannot interleave their bytes.
-    const path = join(this.#dir, "incoming", randomName());
-    const partPath = part && this.#partPath(part);
-    const made = await mkdir(dirname(path), { recursive: true });
-    if (made) syncDirectory(dirname(made));
-    if (partPath) ifPresent(() => renameSync(partPath, path));
+    const path = this.#parts.begin(part && checked(part));
     const file = await open(path, "a");
     const discard = async () => {
       await file.close();
@@ -63,20 +66,15 @@ export class FileBlobs implements BlobStore {
         syncDirectory(this.#dir);
       },
       pause: async () => {
-        if (!partPath) return discard();
+        if (!part) return discard();
         await file.close();
-        await rename(path, partPath);
+        this.#parts.leave(path, part);
       },
       discard,
     };
   }
 
-  #path(id: string, folder = ""): string {
-    if (!isBlobId(id)) throw new OkfError("bad-blob-id", `${JSON.stringify(id)} is not a blob id.`);
-    return join(this.#dir, folder, id);
-  }
-
-  #partPath(id: BlobId): string {
-    return this.#path(id, "incoming");
+  #path(id: BlobId): string {
+    return join(this.#dir, checked(id));
   }
 }

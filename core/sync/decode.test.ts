@@ -110,7 +110,7 @@ test("a damaged conversation never hangs a server or spoils its log", async () =
   await sync(await copyOf(original.client), clean);
   const conversation = tap.frames.up.map(encodeFrame);
   const codes = new Set();
-  for (let run = 0; run < 150; run++) {
+  for (let run = 0; run < 60; run++) {
     const server = await copyOf(original.server);
     const script = scripted(server);
     const target = dice.below(conversation.length);

@@ -4,6 +4,8 @@ import { deliver, exchange, newMember, newReplica, newVault, read, write } from 
 import { Dice } from "../testing/simulation/dice.ts";
 import { encodeFrame } from "./encode.ts";
 import { KIB, MIB } from "./frames.ts";
+import { syncOnce } from "./once.ts";
+import { serve } from "./serve.ts";
 import { ManualClock } from "./testing/clock.ts";
 import { attempt, sync, Tap } from "./testing/tap.ts";
 import { attach, copyOf, digest, noise, pair, recordsOf, rowsOf, stateOf } from "./testing/vaults.ts";
@@ -189,7 +191,8 @@ test.for([
   await prepare(replicas);
   // Each trip delivers only what was sent before it began, so a sync that needed another would never end.
   const tap = new Tap().hold("up", "down");
-  const running = attempt(replicas.client, replicas.server, { tap });
+  const served = serve(replicas.server, tap.server).catch(() => undefined);
+  const running = syncOnce(replicas.client, tap.client);
   for (const [asked, answered] of (
     [
       ["have", "ops"],
@@ -201,7 +204,8 @@ test.for([
     await tap.until(() => tap.types("down").includes(answered));
     tap.deliver("down");
   }
-  expect((await running).error).toBeUndefined();
+  tap.release("up");
+  await Promise.all([running, served]);
   expect(await recordsOf(replicas.client)).toEqual(await recordsOf(replicas.server));
 });
 

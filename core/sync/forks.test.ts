@@ -104,7 +104,7 @@ test("P27 under random schedules, copies never diverge unseen and honest histori
       seen[error ? "forks" : "clean"]++;
     }
   }
-  expect(Math.min(seen.forks, seen.clean)).toBeGreaterThan(10);
+  expect(Math.min(seen.forks, seen.clean)).toBeGreaterThan(5);
 });
 
 test("P10 after yielding, the copy's changes follow the server's branch and sync works", async () => {

@@ -94,10 +94,13 @@ export const forksOnRecord = async (replica: Replica): Promise<Position[]> =>
 
 /**
  * Gives up our branch of every fork on record. `Replica.reauthor` then brings back what we wrote on it, under this
- * key or a `former` one.
+ * key or a `former` one. It also brings back what the server wrote on a branch of its own that it has lost, as after
+ * a restore, since nobody else would.
  */
-export async function yieldForks(replica: Replica, former?: readonly WriterId[]): Promise<void> {
-  for (const { writer, counter } of await forksOnRecord(replica))
-    await replica.setAside(writer, counter, former);
+export async function yieldForks(replica: Replica, former: readonly WriterId[] = []): Promise<void> {
+  for (const { subject, peer } of (await readWarnings(replica)).filter(isFork)) {
+    const { writer, counter } = positionOf(subject as RecordId);
+    await replica.setAside(writer, counter, [...former, peer]);
+  }
   await clearWarnings(replica, isFork);
 }

@@ -9,6 +9,7 @@ import { Forked, yieldForks } from "./forks.ts";
 import { opsBeyond } from "./marks.ts";
 import type { ClientOptions, Notes, Outcome, Peer } from "./options.ts";
 import { type RefusedFile, refusedFiles } from "./reasons.ts";
+import { untilStale } from "./stale.ts";
 import { type LinkStatus, Meter, obstacleTo } from "./status.ts";
 import type { Transfer } from "./transfer.ts";
 
@@ -39,6 +40,8 @@ export class Link {
   #exchange?: Exchange;
   #failure?: OkfError;
   #failures = 0;
+  /** A fork was yielded, and nothing has been synced since. */
+  #yielded = false;
   #delivered: Delivered = { marks: new Map(), owed: 0 };
   #notes: Notes = {};
   /** The files behind the first `count` refused blobs. */
@@ -185,7 +188,7 @@ export class Link {
     exchange.tasks.spawn(() => exchange.tasks.until(() => (this.#tell(), false)));
     exchange.tasks.spawn(() => this.#nameRefusals(exchange));
     exchange.tasks.spawn(async () => {
-      await this.#untilStale(exchange);
+      await untilStale(exchange, () => ([this.#failures, this.#yielded] = [0, false]));
       again.now = true;
       exchange.leave();
     });
@@ -195,6 +198,8 @@ export class Link {
     } catch (error) {
       if (!(heal && error instanceof Forked)) throw error;
       await yieldForks(replica);
+      if (this.#yielded) throw error;
+      this.#yielded = true;
     } finally {
       this.#delivered = this.#held(exchange.transfer);
       this.#exchange = undefined;
@@ -214,30 +219,6 @@ export class Link {
           (error: unknown) => reject(Disconnected.from(error)),
         );
     });
-  }
-
-  /**
-   * Resolves when starting over would do better. A record that fails in the middle of a sound connection may mean
-   * a fork, which only the opening sums can find. And what was forbidden may be allowed once the keeper has acted.
-   */
-  async #untilStale(exchange: Exchange): Promise<void> {
-    const { tasks } = exchange;
-    const failures = () => {
-      const { recordsIn, recordsOut } = exchange.transfer ?? {};
-      return (recordsIn?.declined.length ?? 0) + (recordsOut?.rejected.length ?? 0);
-    };
-    await tasks.until(() => exchange.transfer?.recordsSettled === true);
-    if (failures() === 0) {
-      await tasks.until(() => exchange.transfer?.settled === true || failures() > 0);
-      this.#failures = 0;
-      return tasks.until(() => failures() > 0);
-    }
-    const acts = () => {
-      const { keeper } = this.#replica.governance;
-      return keeper && this.#replica.log.heads.get(keeper)?.counter;
-    };
-    const before = acts();
-    await tasks.until(() => acts() !== before);
   }
 
   async #nameRefusals(exchange: Exchange): Promise<void> {
@@ -266,7 +247,7 @@ export class Link {
   }
 
   #tell(): void {
-    this.#notes = this.#transfer?.session.peer.notes ?? this.#notes;
+    if (this.#transfer) [this.#notes, this.#failure] = [this.#transfer.session.peer.notes, undefined];
     const { status } = this;
     const told = JSON.stringify(status);
     if (told === this.#told) return;

@@ -21,7 +21,7 @@ export async function setAside(
   commit: Commit,
   writer: WriterId,
   counter: number,
-  former: readonly WriterId[],
+  adopted: readonly WriterId[],
 ): Promise<void> {
   const kept = new Chains(EMPTY_LOG);
   const dropped = new Map<RecordId, SignedRecord>();
@@ -31,7 +31,7 @@ export async function setAside(
     else kept.add(record);
   }
   if (dropped.size === 0) return;
-  await keepOwn(commit, [...dropped.values()], [commit.writer, ...former]);
+  await keepOwn(commit, [...dropped.values()], [commit.writer, ...adopted]);
   commit.log = kept.truncate(commit.reader, [...dropped.values()]);
   const named = new Set([...kept.added.values()].flatMap(({ record }) => record.blobs));
   for (const blob of [...dropped.values()].flatMap(({ blobs }) => blobs)) {
@@ -62,6 +62,8 @@ async function keepOwn(
     for (const [index, read] of payload?.ops.entries() ?? []) {
       const key = opKey(record, index);
       if (read.kind === "malformed") continue;
+      // Only the key that signed a governance op has the standing for it.
+      if (read.kind === "governance" && record.writer !== commit.writer) continue;
       if (!ours.includes(record.writer) && !(read.kind === "page" && (await isFooting(read.op, key))))
         continue;
       ops.push(read.op);

@@ -28,6 +28,8 @@ export async function startHub(
     cli,
     dir,
     origin,
+    /** Where it listens, which behind a proxy is not the port of `origin`. */
+    port: ready.port,
     json,
     vault: pathname.split("/")[2],
     /** The address of a page, given without `.md`. */
