@@ -20,13 +20,15 @@ class Log extends Output {
 export async function serveAgent(home: Home, name: string | undefined, interrupted: Promise<void>) {
   const [log, stop] = [new Log(false), new AbortController()];
   let seat: { readonly host: Replica; agent?: Promise<Agent> } | undefined;
-  const inStep = keepInStep(home, log, stop.signal, (host) => {
-    seat = { host };
-    return async () => {
-      const leaving = seat?.agent;
-      seat = undefined;
-      await (await leaving)?.close();
-    };
+  const inStep = keepInStep(home, log, stop.signal, {
+    companion(host) {
+      seat = { host };
+      return async () => {
+        const leaving = seat?.agent;
+        seat = undefined;
+        await (await leaving)?.close();
+      };
+    },
   });
 
   async function deskFor(client: string | undefined) {
