@@ -15,18 +15,22 @@ export async function registerServiceWorker(onUpdate: (apply: () => void) => voi
   if (import.meta.env.DEV || !("serviceWorker" in navigator)) return;
   const { Workbox } = await import("workbox-window");
   const workbox = new Workbox("/sw.js");
-  const reload = () => location.reload();
-  let replaced = false;
-  workbox.addEventListener("controlling", ({ isUpdate }) => (replaced = Boolean(isUpdate)));
-  workbox.addEventListener("waiting", () =>
-    onUpdate(() => {
-      if (replaced) return reload();
-      workbox.addEventListener("controlling", reload);
-      workbox.messageSkipWaiting();
-    }),
-  );
-  // Both fail while the hub is out of reach, and the build that is installed serves meanwhile.
-  await workbox.register().catch(() => undefined);
+  // This fails if the hub is out of reach before the first install, and the next visit tries again.
+  const registration = await workbox.register({ immediate: true }).catch(() => undefined);
+  if (!registration) return;
+
+  const apply = () => {
+    if (!registration.waiting) return location.reload();
+    navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+    workbox.messageSkipWaiting();
+  };
+  // Workbox's own `waiting` event misses an install that the navigation began, and every update but the first.
+  const offer = () => registration.waiting && registration.active && onUpdate(apply);
+  const follow = () => registration.installing?.addEventListener("statechange", offer, { once: true });
+  registration.addEventListener("updatefound", follow);
+  follow();
+  offer();
+
   const check = () => void workbox.update().catch(() => undefined);
   setInterval(check, UPDATE_CHECK_MILLISECONDS);
   document.addEventListener("visibilitychange", () => document.hidden || check());
