@@ -49,7 +49,7 @@ export async function submit(page: Page, fields: Record<string, string>) {
   const dialog = page.getByRole("dialog");
   for (const [label, value] of Object.entries(fields))
     await dialog.getByLabel(label, { exact: true }).fill(value);
-  await dialog.getByRole("button", { name: /^(Create|Rename|Delete)$/ }).click();
+  await dialog.locator("form").getByRole("button").last().click();
   await expect(dialog).toBeHidden();
 }
 
