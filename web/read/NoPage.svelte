@@ -5,6 +5,7 @@
   import { importInto, newPage } from "../files/actions.ts";
   import { pickFiles } from "../files/brought.ts";
   import { createPage } from "../files/intents.ts";
+  import { navigate, router } from "../shell/router.svelte.ts";
   import { pageUrl, screenUrl } from "../shell/routes.ts";
   import Screen from "../shell/Screen.svelte";
   import Empty from "../ui/Empty.svelte";
@@ -19,8 +20,19 @@
   const MOST_LISTED = 100;
   const ICONS = { folder: Folder, page: FileText, attachment: Paperclip };
 
+  /** True if the address was a wikilink's guess, which gives way to where the link really leads. */
+  async function redirected(): Promise<boolean> {
+    const [{ visit }, target, from] = [router, router.query("wikilink"), router.query("from")];
+    if (!target || !from) return false;
+    await vault.api.catalog.update();
+    const [to] = await vault.api.links.follow(from, [{ form: "wiki", target }]);
+    if (to && router.visit === visit) navigate(pageUrl(vault.id, to.path) + visit.url.hash, { replace: true });
+    return to !== undefined;
+  }
+
   const found = live(async () => {
     const [asked, folder] = [name, fileNameOf(name) === "index" ? folderOf(name) : name.replace(/\/$/, "")];
+    if (await redirected()) return undefined;
     return { asked, folder, ...(await vault.api.tree.entries(folder, MOST_LISTED)) };
   });
   const summaries = live(async () => {

@@ -29,7 +29,7 @@
   $effect(() => {
     if (!current || !page || isFolderName(name)) return;
     const url = pageUrl(vault.id, page.path);
-    if (url !== pageUrl(vault.id, `${name}.md`)) navigate(url + location.hash, { replace: true, stay: true });
+    if (url !== pageUrl(vault.id, `${name}.md`) || router.query("wikilink")) navigate(url + location.hash, { replace: true, stay: true });
   });
 </script>
 

@@ -31,7 +31,10 @@ function dressLink(link: HTMLAnchorElement, { vault, path, nested }: Setting): v
   if (target === undefined) return link.removeAttribute("href");
   const url = linkUrl(vault, target && reference.target.endsWith("/") ? `${target}/` : target, reference);
   link.href = reference.target || nested ? url : url.replace(/^[^#]*(?=#)/, "");
-  if (reference.target) references.set(link, reference);
+  if (!reference.target) return;
+  references.set(link, reference);
+  // Until a wikilink has been looked up its address is a guess, so it takes along what is needed to do better.
+  if (wiki) link.search = new URLSearchParams({ wikilink: reference.target, from: path }).toString();
 }
 
 function dressTask(mark: HTMLElement, { tickable }: Setting): void {
