@@ -6,7 +6,7 @@ import { claimOf, type Incoming } from "../../core/bundle/incoming.ts";
 import type { PageId } from "../../core/ids.ts";
 import { emitFile } from "../../core/okf/file.ts";
 import { Table } from "../../core/store/table.ts";
-import { diff } from "../../core/text/patch.ts";
+import { wordDiff } from "../../core/text/words.ts";
 import type { Page, Shown } from "../../core/vault/page.ts";
 import type { Pages } from "../../core/vault/pages.ts";
 import { versionOf } from "../../core/vault/version.ts";
@@ -142,14 +142,14 @@ async function versionsOf(pages: Pages, page: Page): Promise<Base[]> {
   return versions;
 }
 
-/** Of equals, the first. */
+/** By whole words, so that a word in the place of somebody else's counts as both. Of equals, the first. */
 async function nearestOf(pages: Pages, candidates: readonly Base[], { content }: Incoming) {
   let nearest: { base?: Base; distance: number } = { distance: Infinity };
   if (!content) return nearest;
   const text = emitFile(content);
   for (const base of candidates) {
-    const patch = diff(emitFile({ ...base, body: await pages.text(base.id, base.tips) }), text);
-    const distance = patch.reduce((sum, [, removed, inserted]) => sum + removed + inserted.length, 0);
+    const spans = wordDiff(emitFile({ ...base, body: await pages.text(base.id, base.tips) }), text);
+    const distance = spans.reduce((sum, span) => sum + (span.kind === "same" ? 0 : span.text.length), 0);
     if (distance < nearest.distance) nearest = { base, distance };
   }
   return nearest;

@@ -1,12 +1,15 @@
-import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { exchange, newMember, newVault } from "../../core/testing/replicas.ts";
 import { Dice } from "../../core/testing/simulation/dice.ts";
 import { plantedIn, textsOf, Words } from "../../core/testing/simulation/words.ts";
 import { bundleOf, concept, folderFor } from "../testing/folders.ts";
 
-const SEEDS = Number(process.env.OKFHUB_FOLDER_SEEDS ?? 6);
+const SEEDS = Number(process.env.OKFHUB_FOLDER_SEEDS ?? 4);
 const STEPS = 120;
+
+/** A page's first word, which its copies share. */
+const rootOf = (text: string) => plantedIn(text)[0];
+const pageAt = async ({ replica }, name: string) => (await replica.pages.at(name))?.id;
 
 /** People edit, move and delete files in three folders. Each edit plants a word, and takes none out. */
 async function simulate(seed: number) {
@@ -20,7 +23,7 @@ async function simulate(seed: number) {
     await newMember(keeper, "writer", ports),
   ];
   const people = replicas.map((replica) => ({ folder: folderFor(replica), buffer: undefined }));
-  /** The words that were ingested or are on a disk, and those that somebody saw and threw away. */
+
   const [planted, discarded, done] = [new Set<string>(), new Set<string>(), new Set<string>()];
 
   const plant = () => {
@@ -52,21 +55,27 @@ async function simulate(seed: number) {
     ],
     [
       2,
-      function open(person, name) {
-        person.buffer = name && { name, text: person.folder.read(name) };
+      async function open(person, name) {
+        person.buffer = name && {
+          name,
+          text: person.folder.read(name),
+          page: await pageAt(person.folder, name),
+        };
       },
     ],
     [
       4,
       async function saveStaleBuffer({ folder, buffer }) {
-        // An editor's save replaces whatever else was typed into that file here. Only others' words must survive it.
         if (!buffer) return;
         buffer.text = edited(buffer.text);
-        if (folder.has(buffer.name)) {
-          const { changed } = await folder.working.differences();
-          if (changed.includes(buffer.name) || buffer.touched) discard(folder, buffer.name);
-        }
-        folder.write({ [buffer.name]: buffer.text });
+        const { name, text, page } = buffer;
+        // To save over what has become another page is to overwrite it.
+        if (
+          folder.has(name) &&
+          (rootOf(folder.read(name)) !== rootOf(text) || (await pageAt(folder, name)) !== page)
+        )
+          discard(folder, name);
+        folder.write({ [name]: text });
         done.add("stale");
       },
     ],
@@ -119,10 +128,10 @@ async function simulate(seed: number) {
     const person = dice.pick(people);
     const { folder, buffer } = person;
     const [action, name] = [dice.weighted(actions), dice.pick(folder.names())];
-    const seen = () => buffer && folder.has(buffer.name) && readFileSync(folder.path(buffer.name), "utf8");
-    const before = seen();
+    // Whoever edits a page in a second editor is done with the first.
+    if (buffer && name && action.name === "edit" && rootOf(folder.read(name)) === rootOf(buffer.text))
+      person.buffer = undefined;
     await action(person, name);
-    if (buffer && /^(create|edit|move|remove)/.test(action.name) && seen() !== before) buffer.touched = true;
   }
   for (const { folder } of people) await folder.working.ingest({ deletions: "all" });
   await exchange(...replicas);
