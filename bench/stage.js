@@ -66,7 +66,7 @@ export class Stage {
     return JSON.parse(await this.run(process.execPath, [CLI, "--json", ...args]));
   }
 
-  /** Starts a Node program, and waits for its line that says `ready`. */
+  /** Starts a Node program, and waits until it says that it is running. */
   async start(...args) {
     const child = spawn(process.execPath, args, { env: this.env, stdio: ["ignore", "pipe", "pipe"] });
     let errors = "";
@@ -74,7 +74,7 @@ export class Stage {
     const ended = once(child, "exit");
     this.defer(() => (child.kill("SIGINT"), ended));
     for await (const line of createInterface(child.stdout)) {
-      if (JSON.parse(line).event !== "ready") continue;
+      if (!["ready", "started"].includes(JSON.parse(line).event)) continue;
       setImmediate(() => child.stdout.resume());
       return { ...JSON.parse(line), child };
     }

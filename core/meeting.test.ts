@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { importFiles } from "./bundle/import.ts";
 import { sourceOf } from "./bundle/source.ts";
-import { exchange, newMember, newVault, read, write } from "./testing/replicas.ts";
+import { exchange, newMember, newReplica, newVault, read, write } from "./testing/replicas.ts";
 
 async function twoDevices() {
   const laptop = await newVault();
@@ -54,4 +54,23 @@ test("B8: two devices that change neighbouring emoji keep both changes whole", a
   await write(phone, "a.md", line("😀😂"));
   await exchange(laptop, phone);
   expect([await read(laptop, "a.md"), await read(phone, "a.md")]).toEqual([line("😁😂"), line("😁😂")]);
+});
+
+test("I4: what is typed into a proposed page while it is being turned down is proposed again", async () => {
+  const keeper = await newVault();
+  const guest = await newReplica();
+  await exchange(keeper, guest);
+  await write(guest, "idea.md", "First thought.\n");
+  await exchange(keeper, guest);
+  const [{ proposed, by }] = await keeper.pages.flags();
+  await keeper.change((draft) => draft.dismiss(proposed.id, by));
+  // Another record first, so that the edit sorts after the answer.
+  await write(guest, "other.md", "Other.\n");
+  await write(guest, "idea.md", "First thought.\nSecond thought.\n");
+  await exchange(keeper, guest);
+  const bodies = (await keeper.pages.flags()).map(({ proposed }) => proposed.body);
+  expect([bodies.sort(), await keeper.pages.list()]).toEqual([
+    ["First thought.\nSecond thought.\n", "Other.\n"],
+    [],
+  ]);
 });

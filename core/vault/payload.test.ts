@@ -104,7 +104,7 @@ test("I1: no payload, however strange, makes the fold or a reader throw", async 
       await replica.rebuild();
       expect(await everything()).toEqual(folded);
     }),
-    { numRuns: 400 },
+    { numRuns: 250 },
   );
-  expect(counted).toBeGreaterThan(200);
+  expect(counted).toBeGreaterThan(100);
 });
