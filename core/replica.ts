@@ -17,18 +17,16 @@ import {
   systemClock,
   systemRandom,
 } from "./ports.ts";
-import { reauthor, setAside } from "./vault/aside.ts";
-import { readAttachment, storeAttachment } from "./vault/attachments.ts";
-import { Draft } from "./vault/draft.ts";
+import { grouped } from "./store/grouped.ts";
+import { readAttachment, storeAttachment, vaultCipher } from "./vault/attachments.ts";
+import type { Draft } from "./vault/draft.ts";
 import type { GovernanceOp } from "./vault/governance-ops.ts";
 import type { Governance } from "./vault/governance.ts";
-import { Intake } from "./vault/intake.ts";
 import { type Change, Ledger } from "./vault/ledger.ts";
 import type { Attachment } from "./vault/page.ts";
 import { Pages } from "./vault/pages.ts";
-import { rebuildView } from "./vault/rebuild.ts";
-import { Recorder, recordGovernance, vaultCipher } from "./vault/recorder.ts";
-import { foldRecords } from "./vault/records.ts";
+import type { Commit } from "./vault/view.ts";
+import type * as Writing from "./vault/writing.ts";
 
 export interface ReplicaPorts {
   readonly store: Store;
@@ -47,6 +45,9 @@ export interface ChangeOptions {
   readonly note?: string;
 }
 
+let writing: typeof Writing | undefined;
+const loadWriting = async () => (writing ??= await import("./vault/writing.ts"));
+
 /** One copy of a vault, and the one writer that signs its changes. Whatever writes resolves once durable. */
 export class Replica {
   readonly ports: ReplicaPorts & { readonly clock: Clock; readonly random: Random };
@@ -54,8 +55,10 @@ export class Replica {
   readonly log: Log;
   readonly pages: Pages;
   readonly #ledger: Ledger;
-  readonly #intake: Intake;
   readonly #unwatch: () => void;
+  readonly #receive = grouped<Writing.Offer, Receipt>((take) =>
+    this.#write(({ receive }, commit) => receive(commit, take())),
+  );
 
   /** Reads a few rows and replays nothing. An empty store is a bare replica, which takes the first vault offered. */
   static async open(ports: ReplicaPorts): Promise<Replica> {
@@ -69,7 +72,6 @@ export class Replica {
     this.ports = { ...ports, clock: ports.clock ?? systemClock, random: ports.random ?? systemRandom };
     this.writer = writerOf(ports.signer.publicKey);
     this.#ledger = new Ledger({ ...ports, writer: this.writer });
-    this.#intake = new Intake(this.#ledger);
     this.log = new Log(ports, () => this.#ledger.state.log);
     this.pages = new Pages(this.#ledger, ports.cache);
     // A store that cannot be read fails the next call that somebody waits for.
@@ -93,7 +95,7 @@ export class Replica {
   refresh(): Promise<void> {
     return this.#ledger.commit(async (commit) => {
       const { meta, cipher, governance } = commit;
-      if (meta.blind && cipher?.id === governance.keyId) await rebuildView(commit);
+      if (meta.blind && cipher?.id === governance.keyId) await (await loadWriting()).rebuildView(commit);
     });
   }
 
@@ -112,31 +114,20 @@ export class Replica {
     intent: (draft: Draft, item: Item) => T | Promise<T>,
     options?: ChangeOptions,
   ): Promise<T[]> {
-    return this.#ledger.commit(async (commit) => {
-      const recorder = new Recorder(commit, this.ports, options?.note);
-      const draft = new Draft(recorder, this.ports.random);
-      const results: T[] = [];
-      for (const item of items) {
-        recorder.allowCut();
-        results.push(await intent(draft, item));
-      }
-      await recorder.sign();
-      return results;
-    });
+    const intents = items.map((item) => (draft: Draft) => intent(draft, item));
+    return this.#write(({ change }, commit) => change(commit, this.ports, intents, options?.note));
   }
 
   /** Signs each op as a record of its own, in one commit. `decide` may be run again. */
   govern(decide: (governance: Governance, heads: Heads) => readonly GovernanceOp[]): Promise<void> {
-    return this.#ledger.commit(async (commit) => {
-      for (const op of decide(commit.governance, commit.log.heads))
-        await recordGovernance(commit, this.ports, op);
-      await foldRecords(commit, commit.records);
-    });
+    return this.#write(({ govern }, commit) =>
+      govern(commit, this.ports, decide(commit.governance, commit.log.heads)),
+    );
   }
 
-  /** Takes records in any order, and with any repeats. */
+  /** Takes records in any order, and with any repeats. Calls that overlap share one commit. */
   receive(records: readonly SignedRecord[], options?: AdmitOptions): Promise<Receipt> {
-    return this.#intake.receive({ records, options });
+    return this.#receive({ records, options });
   }
 
   /**
@@ -144,17 +135,17 @@ export class Replica {
    * as are those of the `adopted` writers, who will not sign theirs again.
    */
   setAside(writer: WriterId, counter: number, adopted: readonly WriterId[] = []): Promise<void> {
-    return this.#ledger.commit((commit) => setAside(commit, writer, counter, adopted));
+    return this.#write(({ setAside }, commit) => setAside(commit, writer, counter, adopted));
   }
 
   /** Signs again whatever is set aside. Returns how many records that was. */
   reauthor(): Promise<number> {
-    return this.#ledger.commit((commit) => reauthor(commit, this.ports));
+    return this.#write(({ reauthor }, commit) => reauthor(commit, this.ports));
   }
 
   /** Makes the view again from the log. */
   rebuild(): Promise<void> {
-    return this.#ledger.commit(rebuildView);
+    return this.#write(({ rebuildView }, commit) => rebuildView(commit));
   }
 
   /** Stores a file's bytes, in constant memory, for a draft to name. */
@@ -171,5 +162,9 @@ export class Replica {
     this.#unwatch();
     await this.#ledger.settled();
     await Promise.all([this.ports.store.close(), this.ports.cache.close()]);
+  }
+
+  #write<T>(body: (code: typeof Writing, commit: Commit) => Promise<T>): Promise<T> {
+    return this.#ledger.commit(async (commit) => body(await loadWriting(), commit));
   }
 }

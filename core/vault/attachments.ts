@@ -1,7 +1,9 @@
 import type { Bytes } from "../bytes.ts";
+import { OkfError } from "../errors.ts";
 import { type Chunks, measure, storeBlob } from "../log/blobs.ts";
 import type { Cipher } from "../log/cipher.ts";
 import type { BlobStore } from "../ports.ts";
+import type { Governance } from "./governance.ts";
 import type { Attachment } from "./page.ts";
 
 export async function storeAttachment(
@@ -25,4 +27,14 @@ export function readAttachment(
   { blob }: Attachment,
 ): AsyncIterable<Bytes> {
   return cipher ? cipher.openBlob(blobs.read(blob)) : blobs.read(blob);
+}
+
+/** The key that this vault's pages must be encrypted with, if any. */
+export function vaultCipher({ keyId }: Governance, cipher: Cipher | undefined): Cipher | undefined {
+  if (keyId === undefined) return undefined;
+  if (keyId === cipher?.id) return cipher;
+  throw new OkfError(
+    "no-key",
+    "This vault is encrypted, and this replica lacks its key. Join with an invite link.",
+  );
 }

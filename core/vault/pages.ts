@@ -1,10 +1,9 @@
 import type { OpKey, PageId, RevisionId, WriterId } from "../ids.ts";
 import type { Store } from "../ports.ts";
 import { listPages } from "./claims.ts";
-import { type Flag, openFlags } from "./flags.ts";
+import type { Flag } from "./flags.ts";
 import { standingOf } from "./governance.ts";
-import { auditEntries, type AuditEntry, historyOf, pageAsOf, type PageEvent } from "./history.ts";
-import { type Paging, recentEvents, type RecentQuery } from "./history.ts";
+import type { AuditEntry, PageEvent, Paging, RecentQuery } from "./history.ts";
 import { changedSince, type Ledger } from "./ledger.ts";
 import type { Authorship, Listed, Page } from "./page.ts";
 import { mergeTips, readPage, readPageAt } from "./present.ts";
@@ -12,7 +11,6 @@ import { graphOf } from "./revisions.ts";
 import { checkpointOps, countRows, ONLY, pendingRows, revisionRows, trashRows } from "./rows.ts";
 import { isAncestor } from "./tips.ts";
 import { tipPrefixes } from "./version.ts";
-import { viewHash } from "./view-hash.ts";
 import type { View } from "./view.ts";
 
 export interface Checkpoint {
@@ -22,6 +20,9 @@ export interface Checkpoint {
   readonly heads: readonly (readonly [WriterId, number])[];
   readonly by: Authorship;
 }
+
+/** What showing a page does not need is loaded when it is first used. */
+const history = () => import("./history.ts");
 
 /** A vault's pages as one replica's writer sees them: with its own changes that still wait for review. */
 export class Pages {
@@ -112,25 +113,25 @@ export class Pages {
 
   /** Every op on a page, counted or not, last first. */
   history(id: PageId, paging?: Paging): Promise<PageEvent[]> {
-    return this.#ledger.read((view) => historyOf(view, id, paging));
+    return this.#ledger.read(async (view) => (await history()).historyOf(view, id, paging));
   }
 
   /** The page just after an op. */
   asOf(id: PageId, op: OpKey): Promise<Page | undefined> {
-    return this.#ledger.read((view) => pageAsOf(view, id, op));
+    return this.#ledger.read(async (view) => (await history()).pageAsOf(view, id, op));
   }
 
   recent(query: RecentQuery = {}): Promise<(PageEvent & { cursor: string })[]> {
-    return this.#ledger.read((view) => recentEvents(view, query));
+    return this.#ledger.read(async (view) => (await history()).recentEvents(view, query));
   }
 
   flags(): Promise<Flag[]> {
-    return this.#ledger.read(openFlags);
+    return this.#ledger.read(async (view) => (await import("./flags.ts")).openFlags(view));
   }
 
   /** The ops that were flagged or did not count, last first. Nothing clears these. */
   audit(paging?: Paging): Promise<AuditEntry[]> {
-    return this.#ledger.read((view) => auditEntries(view, paging));
+    return this.#ledger.read(async (view) => (await history()).auditEntries(view, paging));
   }
 
   /** The published ones, in log order. */
@@ -142,8 +143,8 @@ export class Pages {
     );
   }
 
-  viewHash(): Promise<string> {
-    return viewHash(this.#ledger, this.#cache);
+  async viewHash(): Promise<string> {
+    return (await import("./view-hash.ts")).viewHash(this.#ledger, this.#cache);
   }
 }
 

@@ -6,9 +6,10 @@ import type { Cipher } from "../log/cipher.ts";
 import { opKey } from "../log/order.ts";
 import { MAX_RECORD_BYTES, type SignedRecord } from "../log/record.ts";
 import type { Clock, Signer } from "../ports.ts";
+import { vaultCipher } from "./attachments.ts";
 import { foldPage } from "./fold.ts";
 import type { GovernanceOp } from "./governance-ops.ts";
-import { type Governance, standingOf } from "./governance.ts";
+import { standingOf } from "./governance.ts";
 import { type CheckpointOp, makesRevision, type PageOp } from "./ops.ts";
 import { type EncodedOp, encodeOp, joinPayload, PAYLOAD_FORMAT, type Payload } from "./payload.ts";
 import { listRecord } from "./records.ts";
@@ -117,14 +118,4 @@ function assertWritable({ log, governance }: Commit): void {
       "This vault has moved to a newer format. Upgrade okfhub to edit it.",
     );
   }
-}
-
-/** The key that this vault's pages must be encrypted with, if any. */
-export function vaultCipher({ keyId }: Governance, cipher: Cipher | undefined): Cipher | undefined {
-  if (keyId === undefined) return undefined;
-  if (keyId === cipher?.id) return cipher;
-  throw new OkfError(
-    "no-key",
-    "This vault is encrypted, and this replica lacks its key. Join with an invite link.",
-  );
 }
