@@ -75,7 +75,7 @@ test("through a real sshd with a forced command, a push that drops inside a blob
   await box.json("-C", "desk", "publish", "v1");
   await box.json("-C", "desk", "sync");
 
-  proxy.allowance = () => 3.2 * MIB;
+  proxy.allowance = () => 3.25 * MIB - 50_000;
   const dropped = await box.run("--json", "-C", "laptop", "sync");
   expect([dropped.code, JSON.parse(dropped.stdout).error.code]).toEqual([1, "io"]);
   const incoming = `${central}/.okfhub/blobs/incoming`;
