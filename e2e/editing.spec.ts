@@ -63,6 +63,8 @@ test("writing by keyboard: lists, formatting, links, preview and images", async 
   await press(page, "Enter", "Shift+Home", "Shift+Home", "Delete", "Enter");
   await expect(editor(page)).not.toContainText("**");
   await editor(page).getByRole("checkbox").click();
+  await typeAfter(page, "see", ".");
+  await press(page, "ControlOrMeta+End");
 
   await editor(page).evaluate(
     (content, bytes) => {
@@ -79,7 +81,7 @@ test("writing by keyboard: lists, formatting, links, preview and images", async 
   await expect(article(page).getByRole("link", { name: "Glossary" })).toBeVisible();
   await expect
     .poll(() => bodyOf(hub.read("notes/empty.md")).replace(/-[0-9a-f]{8}\./, "."))
-    .toBe("- **bold**\n  - see [Glossary](../glossary.md)\n  - [x] job\n\n![my shot](assets/my%20shot.png)");
+    .toBe("- **bold**\n  - see [Glossary](../glossary.md).\n  - [x] job\n\n![my shot](assets/my%20shot.png)");
   expect(refused).toEqual([]);
 });
 

@@ -1,6 +1,6 @@
 <!-- @component Edits the body of the page that it was mounted with. There is nothing to save by hand. -->
 <script lang="ts">
-  import type { EditorView } from "@codemirror/view";
+  import { EditorView } from "@codemirror/view";
   import { untrack } from "svelte";
   import { emitFile } from "../../core/okf/file.ts";
   import { fileNameOf } from "../../core/okf/paths.ts";
@@ -12,10 +12,11 @@
   import { attachTo, Images } from "./attachments.ts";
   import { openEditor } from "./editor.ts";
   import { openJournal } from "./journal.ts";
+  import { offsetOf, type Place } from "./place.ts";
   import type { Session, SessionState } from "./session.ts";
   import Toolbar from "./Toolbar.svelte";
 
-  const { page, onclose }: { page: Page; onclose: () => void } = $props();
+  const { page, place, onclose }: { page: Page; place?: Place; onclose: () => void } = $props();
   const vault = useVault();
   const { api } = vault;
 
@@ -53,6 +54,10 @@
       suggest,
       attach,
     }));
+    if (place) {
+      const anchor = offsetOf(view.state.doc.toString(), place);
+      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start" }) });
+    }
     view.focus();
     return () => {
       view.destroy();

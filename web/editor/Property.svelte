@@ -138,7 +138,7 @@
   textarea {
     padding-block: 0.4rem;
     font: var(--small) / 1.5 var(--mono);
-    resize: vertical;
+    resize: none;
     field-sizing: content;
     max-height: 20rem;
   }

@@ -1,6 +1,6 @@
 /** Live preview: Markdown looks as it will be read, and its marks show where the cursor is. */
 import { syntaxTree } from "@codemirror/language";
-import type { EditorState, Extension, Range } from "@codemirror/state";
+import { EditorState, type Extension, type Range } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -32,6 +32,8 @@ const lineClassOf = (name: string) =>
 /** One pass over what is on screen, so that the cost of a keystroke does not depend on the length of the page. */
 class Painter {
   readonly found: Range<Decoration>[] = [];
+  /** The end of each hidden mark that closes something, by its start. */
+  readonly closers = new Map<number, number>();
   readonly #state: EditorState;
   readonly #focused: boolean;
   readonly #imageUrl: ImageUrl;
@@ -110,24 +112,41 @@ class Painter {
     if (this.#focused && selection.ranges.some((range) => range.from <= owner.to && range.to >= owner.from))
       return;
     // A view plugin may not replace a line break.
-    if (to <= doc.lineAt(from).to) this.found.push(replacement.range(from, to));
+    if (to > doc.lineAt(from).to) return;
+    this.found.push(replacement.range(from, to));
+    if (to === owner.to && from > owner.from && replacement === hidden) this.closers.set(from, to);
   }
 }
 
 export function livePreview(imageUrl: ImageUrl): Extension {
-  const paint = (view: EditorView) => Decoration.set(new Painter(view, imageUrl).found, true);
-  return ViewPlugin.define(
+  let closers = new Map<number, number>();
+  function paint(view: EditorView): DecorationSet {
+    const painter = new Painter(view, imageUrl);
+    closers = painter.closers;
+    return Decoration.set(painter.found, true);
+  }
+  const plugin = ViewPlugin.define(
     (view) => ({
       decorations: paint(view),
       update(update: ViewUpdate) {
         const moved =
           update.docChanged || update.viewportChanged || update.selectionSet || update.focusChanged;
         // Redrawing the line would end the composition.
-        if (view.composing) this.decorations = this.decorations.map(update.changes);
+        if (view.composing)
+          [this.decorations, closers] = [this.decorations.map(update.changes), new Map<number, number>()];
         else if (moved || syntaxTree(update.state) !== syntaxTree(update.startState))
           this.decorations = paint(view);
       },
     }),
-    { decorations: ({ decorations }): DecorationSet => decorations },
+    { decorations: ({ decorations }) => decorations },
   );
+  // A cursor that is put after a link's last letter is meant to be after the link, whose end was not to be seen.
+  const stepOut = EditorState.transactionFilter.of((transaction) => {
+    const { main } = transaction.newSelection;
+    if (transaction.docChanged || !transaction.isUserEvent("select") || !main.empty) return transaction;
+    let anchor = main.head;
+    for (let end = closers.get(anchor); end !== undefined; end = closers.get(anchor)) anchor = end;
+    return anchor === main.head ? transaction : [transaction, { selection: { anchor } }];
+  });
+  return [plugin, stepOut];
 }

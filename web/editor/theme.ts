@@ -26,6 +26,7 @@ export const theme = [
     ".md-link": { color: "var(--accent)" },
     ".md-block": { ...code, background: "var(--sunken)", padding: "0 0.9em" },
     ".md-table": code,
+    ".md-block span, .md-table span": { fontSize: "inherit" },
     ".md-quote": { borderLeft: "3px solid var(--line)", paddingLeft: "1em" },
     ".md-bullet": { color: "var(--muted)", padding: "0 0.15em" },
     ".md-task": { margin: "0 0.15em 0 0", accentColor: "var(--accent)", verticalAlign: "-0.1em" },

@@ -3,6 +3,7 @@
   import { tick } from "svelte";
   import { titleOf } from "../../core/okf/facts.ts";
   import type { Page } from "../../core/vault/page.ts";
+  import { type Place, readingPlace } from "../editor/place.ts";
   import { provideCommands } from "../shell/commands.svelte.ts";
   import { router } from "../shell/router.svelte.ts";
   import Toolbar from "../shell/Toolbar.svelte";
@@ -20,6 +21,8 @@
 
   const { page }: { page: Page } = $props();
   const vault = useVault();
+  let article = $state<HTMLElement>();
+  let place = $state.raw<Place>();
   let editing = $state(router.visit.edit === true);
   let button = $state<HTMLElement>();
 
@@ -37,7 +40,11 @@
     button?.focus({ preventScroll: true });
   }
 
-  const toggle = () => (editing ? onclose() : (editing = true));
+  function toggle() {
+    if (editing) return onclose();
+    place = article && readingPlace(article);
+    editing = true;
+  }
   const ontick = (edit: BodyEdit) => editBody(vault, page.id, edit);
 
   provideCommands(() => {
@@ -72,14 +79,14 @@
 </Toolbar>
 
 <div class="page">
-  <article>
+  <article bind:this={article}>
     <h1>{title}</h1>
     <div class="facts"><Facts {page} {title} {editing} /></div>
     {#if page.attachment}
       <AttachmentView {path} attachment={page.attachment} />
     {:else if editing}
       <Lazy load={() => import("../editor/Properties.svelte")} props={{ page }} />
-      <Lazy load={() => import("../editor/Editor.svelte")} props={{ page, onclose }} />
+      <Lazy load={() => import("../editor/Editor.svelte")} props={{ page, place, onclose }} />
     {:else}
       <Markdown {path} {body} {title} {sources} ontick={editable ? ontick : undefined} />
     {/if}

@@ -51,6 +51,6 @@
 
 <style>
   .page {
-    line-height: var(--control);
+    padding: 0.375rem 0;
   }
 </style>

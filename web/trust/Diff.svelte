@@ -89,6 +89,10 @@
     text-underline-offset: 0.2em;
   }
 
+  .text :global(del + ins) {
+    margin-left: 0.2em;
+  }
+
   .text :global(del) {
     background: var(--bad-wash);
     color: var(--bad);

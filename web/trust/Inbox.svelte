@@ -63,8 +63,9 @@
               </a>
             </h2>
             <span class={["chip", label === "Proposal" ? "accent" : "warn"]}>{label}</span>
+            <span class="when muted small">{ago(at)}</span>
           </div>
-          <p class="muted">{story} <span class="small">· {ago(at)}</span></p>
+          <p class="muted">{story}</p>
         </div>
         <Diff
           before={sides[0].text}
@@ -102,6 +103,11 @@
 
   .chip {
     flex: none;
+  }
+
+  .when {
+    flex: none;
+    margin-left: auto;
   }
 
   section:focus-visible {

@@ -58,6 +58,9 @@
     {#if vault.status?.state === "offline" || vault.status?.state === "problem"}
       <p class="notice warn">It works once this device has reached the hub.</p>
     {/if}
+    {#if /^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(hub).hostname)}
+      <p class="notice">The hub's address is local, so the invite works only on this computer.</p>
+    {/if}
     {#if vault.about?.governance.keyId}<p class="notice warn">
         It holds the vault's key. Send it privately.
       </p>{/if}

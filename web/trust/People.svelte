@@ -95,3 +95,13 @@
     </section>
   {/if}
 </Screen>
+
+<style>
+  section {
+    margin-top: 2rem;
+  }
+
+  .notice {
+    margin-bottom: 1rem;
+  }
+</style>
