@@ -15,7 +15,7 @@
 
 <svelte:window
   onpopstate={followHistory}
-  onpagehide={rememberScroll}
+  onpagehide={rememberScroll} onscrollend={rememberScroll}
   onkeydown={runShortcut}
   onclick={followLink}
 />

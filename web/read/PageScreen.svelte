@@ -1,7 +1,7 @@
 <!-- @component Whatever a URL in a vault names: a page, an attachment, a folder, or nothing yet. -->
 <script lang="ts">
   import { untrack } from "svelte";
-  import { arrive } from "../shell/arrive.ts";
+  import { arrive } from "../shell/scroll.ts";
   import { navigate, router } from "../shell/router.svelte.ts";
   import { pageUrl } from "../shell/routes.ts";
   import Lazy from "../ui/Lazy.svelte";

@@ -98,7 +98,7 @@ export class Enricher {
     this.#near.add(slice);
     this.#check(slice);
     if (this.#embeds.has(slice)) return;
-    const images = own<HTMLImageElement>(slice, "img");
+    const images = own<HTMLImageElement>(slice, "img[data-wiki], img[data-src]:not([data-src=''])");
     this.#embeds.set(
       slice,
       images.map((image) => embed(image, this.#setting)),

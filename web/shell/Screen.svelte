@@ -1,7 +1,7 @@
 <!-- @component The frame of every screen but a page: its heading, its actions and its column. -->
 <script lang="ts">
   import { onMount, type Snippet } from "svelte";
-  import { arrive } from "./arrive.ts";
+  import { arrive } from "./scroll.ts";
   import { router } from "./router.svelte.ts";
 
   interface Props {

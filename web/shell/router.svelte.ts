@@ -1,23 +1,24 @@
 import { routeOf } from "./routes.ts";
+import { type Position, position } from "./scroll.ts";
 
-export interface Visit {
+interface Visit {
   readonly url: URL;
   /** The page is to open in the editor. */
   readonly edit?: boolean;
   /** Where to scroll to, as on a return by Back or Forward. */
-  readonly scroll?: number;
+  readonly position?: Position;
 }
 
 interface Entry {
   readonly depth?: number;
-  readonly scroll?: number;
+  readonly position?: Position;
 }
 
 const entry = (): Entry => (history.state as Entry | null) ?? {};
 // eslint-disable-next-line svelte/prefer-svelte-reactivity -- a visit is replaced, never changed
 const here = () => new URL(location.href);
 
-let visit = $state.raw<Visit>({ url: here(), scroll: entry().scroll });
+let visit = $state.raw<Visit>({ url: here(), position: entry().position });
 const pathname = $derived(visit.url.pathname);
 const route = $derived(routeOf(pathname));
 
@@ -39,7 +40,7 @@ export const router = {
 
 /** Notes the scroll position in the history entry that is about to be left. */
 export function rememberScroll(): void {
-  history.replaceState({ ...entry(), scroll: scrollY }, "");
+  history.replaceState({ ...entry(), position: position() }, "");
 }
 
 /** With `stay` the window does not scroll. */
@@ -50,7 +51,7 @@ export function navigate(url: string, { replace = false, edit = false, stay = fa
     rememberScroll();
     history.pushState({ depth: depth + 1 }, "", url);
   }
-  visit = { url: here(), edit, scroll: stay ? scrollY : undefined };
+  visit = { url: here(), edit, position: stay ? position() : undefined };
 }
 
 /** Sets or removes parameters of the query, without a new step in the history. */
@@ -64,7 +65,7 @@ export function setQuery(changes: Record<string, string | undefined>): void {
 }
 
 export function followHistory(): void {
-  visit = { url: here(), scroll: entry().scroll };
+  visit = { url: here(), position: entry().position };
 }
 
 /** Makes a plain click on any link into the app a navigation within it. */

@@ -1,20 +1,42 @@
 import { anchorOf } from "../../core/okf/headings.ts";
 import { ID_PREFIX } from "../markdown/sanitise.ts";
-import type { Visit } from "./router.svelte.ts";
 import { decoded } from "./routes.ts";
 
+/** How far the window is scrolled past a slice of the page, whose own distance from the top may only be estimated. */
+export interface Position {
+  readonly slice: number;
+  readonly past: number;
+}
+
+interface Destination {
+  readonly url: URL;
+  /** Where to scroll to, as on a return by Back or Forward. */
+  readonly position?: Position;
+}
+
+const slices = () => [...document.querySelectorAll("article > .prose > .slice")];
+
+export function position(): Position {
+  const slice = slices().findLastIndex((each) => each.getBoundingClientRect().top <= 0);
+  return { slice, past: -(slices()[slice] ?? document.body).getBoundingClientRect().top };
+}
+
+function returnTo({ slice, past }: Position): boolean {
+  const mark = slice < 0 ? document.body : slices()[slice];
+  if (!mark) return false;
+  scrollBy(0, mark.getBoundingClientRect().top + past);
+  return Math.abs(mark.getBoundingClientRect().top + past) < 2;
+}
+
 /** True once the place exists. */
-function scrollFor({ url, scroll }: Visit): boolean {
+function scrollFor({ url, position }: Destination): boolean {
+  if (position) return returnTo(position);
   const fragment = decoded(url.hash.slice(1));
-  if (scroll !== undefined || !fragment) {
-    if (scrollY !== (scroll ?? 0)) scrollTo(0, scroll ?? 0);
-    return scrollY >= (scroll ?? 0) - 1;
-  }
   const target =
     document.getElementById(ID_PREFIX + fragment) ?? document.getElementById(ID_PREFIX + anchorOf(fragment));
   if (!target) {
     scrollTo(0, 0);
-    return false;
+    return !fragment;
   }
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
@@ -26,7 +48,7 @@ function scrollFor({ url, scroll }: Visit): boolean {
  * Scrolls to where a visit leads. On a long page that place may not be rendered yet, so this goes on trying as the
  * page grows, until the reader does something. Returns a function that gives up.
  */
-export function arrive(visit: Visit): () => void {
+export function arrive(visit: Destination): () => void {
   const waiting = new AbortController();
   const stop = () => waiting.abort();
   if (document.activeElement === document.body)
