@@ -36,7 +36,11 @@ export default {
           out.result({ ...found, hits: hits.map(summaryJson) }, lines);
           const shown = (options.offset ?? 0) + hits.length;
           if (found.total === 0) out.notice("No page matches.");
-          else if (shown < found.total) {
+          else if (!found.exact && hits.length < (options.limit ?? 0)) {
+            out.notice(
+              "Too many pages have these words to look through them all for the phrase. Add a rarer word.",
+            );
+          } else if (shown < found.total) {
             out.notice(
               `${found.exact ? "" : "At most "}${counted(found.total, "page")} match. For more, add --offset ${shown}.`,
             );

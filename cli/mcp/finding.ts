@@ -31,6 +31,9 @@ export const search = tool(
     );
     const none = "No page matches. Try fewer words or filters; list shows the types and tags in use.";
     return lines(
+      !exact &&
+        hits.length < limit &&
+        "Too many pages have these words to check all for the phrase. Add a rarer word.",
       loose && hits.length > 0 && "No page has every word. These have some of them.",
       listing(items, { offset, total: exact ? total : hits.length === limit, none }),
     );

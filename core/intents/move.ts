@@ -15,7 +15,8 @@ import {
 import { type Move, Relinker } from "../okf/relink.ts";
 import type { Replica } from "../replica.ts";
 import { Catalog } from "../search/catalog.ts";
-import { type Atlas, pagesLinking, prefixesFor } from "../search/relations.ts";
+import { type Atlas, pagesLinking } from "../search/relations.ts";
+import { linksNaming, namesOf } from "../search/terms.ts";
 import type { Draft } from "../vault/draft.ts";
 import { standingOf } from "../vault/governance.ts";
 import { isWithin } from "../vault/verdict.ts";
@@ -129,7 +130,7 @@ async function affectedBy(atlas: Atlas, pages: readonly Named[], relinker: Relin
     for (let folder = folderOf(page.path); relinker.pathAfter(folder) !== folder; folder = folderOf(folder)) {
       paths.push(folder, joinPath(folder, "index.md"));
     }
-    for (const prefix of paths.flatMap((path) => prefixesFor({ ...page, path }))) prefixes.add(prefix);
+    for (const name of paths.flatMap((path) => namesOf({ ...page, path }))) prefixes.add(linksNaming(name));
   }
   const affected = [...pages, ...(await pagesLinking(atlas, prefixes))];
   return [...new Map(affected.map((page) => [page.id, page])).values()].sort(byPath);

@@ -145,6 +145,10 @@ describe("a stamp", () => {
   });
 });
 
+test("frontmatter whose lines end in CR alone is not passed over in silence", () => {
+  expect(parseFile("---\rtype: Note\r---\r").warnings).toMatchObject([{ kind: "frontmatter", line: 1 }]);
+});
+
 test("a scalar tags is one tag, with a warning if it has commas", () => {
   const { content, warnings } = parseFile(framedBy("type: Note\ntags: soil, water\n"));
   expect([content.fields[1].entries, warnings]).toMatchObject([["soil, water"], [{ kind: "tags", line: 3 }]]);

@@ -30,10 +30,16 @@ const CLOSING = /\n(---[ \t]*(?:\r?\n|$))/g;
 /** Tells frontmatter that went wrong from prose between two rules. */
 const STARTS_WITH_KEY = /^(?:[ \t]*(?:#.*)?\r?\n){0,64}[ \t]*["']?[\p{L}_][\p{L}\p{N}_.-]*["']?:/u;
 
+const LONE_RETURNS: Warning = {
+  kind: "frontmatter",
+  line: 1,
+  message: "The frontmatter stays as text: its lines end in CR alone. Save the file with LF or CRLF.",
+};
+
 export function parseFile(text: string): ParsedFile {
   const note = { content: { fields: [], body: text }, warnings: [] };
   const open = OPENING.exec(text)?.[0];
-  if (!open) return note;
+  if (!open) return /^\uFEFF?---\r[^\n]/.test(text) ? { ...note, warnings: [LONE_RETURNS] } : note;
   CLOSING.lastIndex = open.length - 1;
   const closing = CLOSING.exec(text);
   const block = text.slice(open.length, closing ? closing.index + 1 : undefined);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
+import { resolveLink } from "../okf/directory.ts";
 import { parseFile } from "../okf/file.ts";
 import { Replica } from "../replica.ts";
 import { MemoryStore } from "../store/memory.ts";
@@ -163,6 +164,42 @@ test("I8: after any edits, by two processes, the catalog answers as one made fro
       for (const replica of processes) expect(await answers(Catalog.of(replica))).toEqual(fresh);
     }),
     { numRuns: 6 },
+  );
+});
+
+test("links and backlinks found from a few pages agree with those found from all", async () => {
+  const name = fc.constantFrom("x", "Y", "a", "index", "T");
+  const path = fc.tuple(fc.constantFrom("", "a/", "a/b/", "c/"), name).map((parts) => parts.join(""));
+  const form = fc.constantFrom("[l](/@.md)", "[l](../@)", "[l](@/)", "[l](.)", "[[@]]", "[[../@]]", "[[@/]]");
+  const links = fc.array(
+    fc.tuple(form, path).map(([shape, to]) => shape.replace("@", to)),
+    { maxLength: 5 },
+  );
+  const file = fc
+    .tuple(name, path, links)
+    .map(([title, up, all]) => `---\ntitle: ${title}\nresource: ${up}\n---\n${all.join(" ")}`);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.dictionary(
+        path.map((each) => `${each}.md`),
+        file,
+        { minKeys: 5 },
+      ),
+      async (files) => {
+        const { replica, catalog } = await vaultOf(files);
+        const { nodes, edges } = await catalog.graph();
+        for (const [place, node] of nodes.entries()) {
+          const referrers = nodes.filter((_, from) =>
+            edges.some((end, at) => at % 2 === 1 && end === place && edges[at - 1] === from),
+          );
+          expect(paths((await catalog.backlinks(node)).pages)).toEqual(paths(referrers).sort());
+          for (const { link, to } of await catalog.outgoing(await replica.pages.get(node.id))) {
+            expect(to).toEqual(await catalog.withAtlas(({ names }) => resolveLink(names, node.path, link)));
+          }
+        }
+      },
+    ),
+    { numRuns: 60 },
   );
 });
 

@@ -2,27 +2,20 @@ import type { PageId } from "../ids.ts";
 import { Directory, type Named, type Resolution, resolveLink } from "../okf/directory.ts";
 import { linksOf } from "../okf/field-links.ts";
 import type { Link, Reference } from "../okf/links.ts";
-import { byPath, foldPath } from "../okf/paths.ts";
+import { byPath } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 import type { Page } from "../vault/page.ts";
 import { type Counted, countFacet } from "./facets.ts";
 import { suggest, type Suggestion } from "./fuzzy.ts";
 import { Indexer, type Progress } from "./indexer.ts";
+import { referrersOf, resolveAll } from "./nearby.ts";
 import { type Filters, parseQuery } from "./query.ts";
 import { rank } from "./ranking.ts";
 import type { Reading } from "./reading.ts";
-import {
-  type Atlas,
-  contextOf,
-  type Graph,
-  graphOf,
-  referrersOf,
-  type Wanted,
-  wantedPages,
-} from "./relations.ts";
+import { type Atlas, contextOf, type Graph, graphOf, type Wanted, wantedPages } from "./relations.ts";
 import { type Paging, type Results, search } from "./search.ts";
 import type { Snippet } from "./snippet.ts";
-import { type Summary, summaryAt } from "./summary.ts";
+import { namedBy, type Summary, summaryAt } from "./summary.ts";
 import { idTerm } from "./terms.ts";
 
 export interface Backlink extends Named {
@@ -31,6 +24,8 @@ export interface Backlink extends Named {
 
 /** Saves that follow each other within this many milliseconds are indexed as one. */
 const SETTLING = 300;
+/** To resolve more than this at once, it is quicker to load all names. */
+const MANY_LINKS = 200;
 const isLong = ({ done, total }: Progress) => done < total && total > 256;
 
 const catalogs = new WeakMap<Replica, Catalog>();
@@ -165,32 +160,32 @@ export class Catalog {
     const within = (names: Directory) => references.map((reference) => resolveLink(names, from, reference));
     // During a long build all paths are known, though not yet all titles.
     if (!(await this.#settle())) return within(new Directory(await this.#replica.pages.list()));
-    return this.withAtlas(({ names }) => within(names));
+    if (references.length > MANY_LINKS) return this.withAtlas(({ names }) => within(names));
+    return this.#indexer.read((reading) => resolveAll(reading, from, references));
   }
 
   /** A page's links to other places, in order. */
-  outgoing(page: Page): Promise<{ link: Link; to: Resolution }[]> {
+  async outgoing(page: Page): Promise<{ link: Link; to: Resolution }[]> {
     const links = linksOf(page).filter(({ target, unused }) => target !== "" && !unused);
-    return this.withAtlas(({ names }) =>
-      links.map((link) => ({ link, to: resolveLink(names, page.path, link) })),
-    );
+    const found = await this.resolve(page.path, links);
+    return links.map((link, index) => ({ link, to: found[index] ?? { kind: "outside" } }));
   }
 
-  /** By path. */
+  /** Each batch is sorted by path. The batches go by when their pages were indexed. */
   backlinks(
-    page: Pick<Named, "id" | "path">,
+    { id }: Pick<Named, "id">,
     { offset = 0, limit = 50 }: Paging = {},
   ): Promise<{ total: number; pages: Backlink[] }> {
-    return this.withAtlas(async (atlas) => {
-      const referrers = await referrersOf(atlas, atlas.names.find("path", foldPath(page.path))[0] ?? page);
-      const shown = referrers.slice(offset, offset + limit);
-      const sources = await this.#replica.pages.getMany(shown.map(({ id }) => id));
-      const contexts = new Map(sources.map((source) => [source.id, contextOf(source, page.id, atlas.names)]));
+    return this.#read(async (reading) => {
+      const { slots, names } = await referrersOf(reading, id);
+      const shown = (await reading.summaries(slots.slice(offset, offset + limit))).map(namedBy).sort(byPath);
+      const sources = await this.#replica.pages.getMany(shown.map((named) => named.id));
+      const contexts = new Map(sources.map((source) => [source.id, contextOf(source, id, names)]));
       const pages = shown.map((named) => ({
         ...named,
         context: contexts.get(named.id) ?? { text: "", marks: [] },
       }));
-      return { total: referrers.length, pages };
+      return { total: slots.length, pages };
     });
   }
 

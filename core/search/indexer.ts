@@ -11,7 +11,7 @@ import { type Segment, SUMMARIES_PER_ROW, summaryRows } from "./segment.ts";
 import { idTerm } from "./terms.ts";
 
 /** Raise it with any change to what is indexed, or how. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 const [SEGMENT_PAGES, SEGMENT_WEIGHT] = [2048, 16 * 1024 * 1024];
 /** Other work gets its turn after this many pages. */

@@ -3,18 +3,11 @@ import type { PageId } from "../ids.ts";
 import { type Directory, type Named, type Names, type Resolution, resolveLink } from "../okf/directory.ts";
 import { linksOf } from "../okf/field-links.ts";
 import type { Reference } from "../okf/links.ts";
-import {
-  byPath,
-  fileNameOf,
-  folderOf,
-  foldPath,
-  isMarkdown,
-  withoutMarkdownExtension,
-} from "../okf/paths.ts";
+import { byPath, fileNameOf, foldPath, isMarkdown, withoutMarkdownExtension } from "../okf/paths.ts";
 import type { Page } from "../vault/page.ts";
 import type { Reading, Slot } from "./reading.ts";
 import { excerpt, flattened, type Snippet } from "./snippet.ts";
-import { LINK_START, linksNaming, readLinkTerm } from "./terms.ts";
+import { LINK_START, readLinkTerm } from "./terms.ts";
 
 export interface Wanted {
   /** Where the page would go. */
@@ -37,13 +30,12 @@ export interface Atlas {
   readonly bySlot: readonly Named[];
 }
 
-/** Visits each link whose term starts with `prefix`, with where it leads. */
+/** Visits each link with where it leads. */
 function eachLink(
   { reading, names, bySlot }: Atlas,
-  prefix: string,
   visit: (from: Named, to: Resolution, link: Reference) => void,
 ) {
-  return reading.postings(prefix, false, (term) => {
+  return reading.postings(LINK_START, false, (term) => {
     const link = readLinkTerm(term);
     const fixed = link?.form === "markdown" ? resolveLink(names, "", link) : undefined;
     const take = (slot: Slot) => {
@@ -56,17 +48,6 @@ function eachLink(
 
 /** Beyond so many, one pass over all links is quicker than looking each up. */
 const MANY_PREFIXES = 32;
-
-/** The starts of the terms of all links that may lead to a page. */
-export function prefixesFor({ path, title, aliases = [] }: Omit<Named, "id">): string[] {
-  const names = [
-    path,
-    ...aliases,
-    ...(title ? [title] : []),
-    ...(fileNameOf(path) === "index.md" ? [folderOf(path)] : []),
-  ];
-  return [...new Set(names.map(linksNaming))];
-}
 
 /** The pages with a link whose term starts with one of `prefixes`, wherever it leads. */
 export async function pagesLinking(
@@ -82,20 +63,10 @@ export async function pagesLinking(
   return [...slots].flatMap((slot) => bySlot[slot] ?? []);
 }
 
-export async function referrersOf(atlas: Atlas, page: Named): Promise<Named[]> {
-  const found = new Set<Named>();
-  for (const prefix of prefixesFor(page)) {
-    await eachLink(atlas, prefix, (from, to) => {
-      if (to.kind === "page" && to.page.id === page.id && from.id !== page.id) found.add(from);
-    });
-  }
-  return [...found].sort(byPath);
-}
-
 /** A path in the frontmatter wants a page only if it says `.md`: it may be the name of something else. */
 export async function wantedPages(atlas: Atlas): Promise<Wanted[]> {
   const wanted = new Map<string, { path: string; referrers: Set<Named> }>();
-  await eachLink(atlas, LINK_START, (from, to, link) => {
+  await eachLink(atlas, (from, to, link) => {
     if (to.kind !== "missing" || !isMarkdown(link.form === "field" ? link.target : to.path)) return;
     const key = foldPath(to.path);
     const entry = wanted.get(key) ?? { path: to.path, referrers: new Set() };
@@ -116,7 +87,7 @@ export async function graphOf(atlas: Atlas): Promise<Graph> {
   const nodes = atlas.bySlot.filter(({ path }, slot) => atlas.reading.live[slot] && isMarkdown(path));
   const places = new Map(nodes.map(({ id }, place) => [id, place]));
   const pairs = new Set<number>();
-  await eachLink(atlas, LINK_START, (from, to) => {
+  await eachLink(atlas, (from, to) => {
     const [source, target] = [places.get(from.id), to.kind === "page" ? places.get(to.page.id) : undefined];
     if (source !== undefined && target !== undefined && source !== target)
       pairs.add(source * nodes.length + target);

@@ -13,8 +13,8 @@ import {
   SUMMARIES_PER_ROW,
   summaryRows,
 } from "./segment.ts";
-import { type StoredSummary, summarize } from "./summary.ts";
-import { facetTerms, idTerm, linkTerm } from "./terms.ts";
+import { namedBy, type StoredSummary, summarize } from "./summary.ts";
+import { facetTerms, idTerm, linkTerm, namesOf, nameTerm } from "./terms.ts";
 import { roomFor, Vocabulary } from "./vocabulary.ts";
 
 /**
@@ -69,6 +69,7 @@ export class SegmentBuilder {
     this.#name(withoutMarkdownExtension(page.path), NAMING.path);
     const marks = [
       idTerm(page.id),
+      ...namesOf(summary).map(nameTerm),
       ...facetTerms(summary),
       ...links.flatMap((link) => linkTerm(link, page.path) ?? []),
     ];
@@ -117,16 +118,7 @@ export class SegmentBuilder {
       id,
       blocks.map(({ terms }) => terms.split("\n", 1)[0] ?? ""),
     );
-    nameRows.put(
-      tx,
-      id,
-      summaries.map(({ id, path, title, aliases }) => ({
-        id,
-        path,
-        title,
-        ...(aliases.length > 0 && { aliases }),
-      })),
-    );
+    nameRows.put(tx, id, summaries.map(namedBy));
     for (let slot = 0; slot < summaries.length; slot += SUMMARIES_PER_ROW) {
       summaryRows.put(
         tx,

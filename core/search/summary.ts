@@ -1,5 +1,6 @@
 import type { PageId, WriterId } from "../ids.ts";
 import { type Field, SET_KEYS } from "../okf/content.ts";
+import type { Named } from "../okf/directory.ts";
 import {
   aliasesOf,
   staleFrom,
@@ -72,6 +73,13 @@ export function summarize(page: Page): StoredSummary {
     fields: scalarsOf(page.fields),
   };
 }
+
+export const namedBy = ({ id, path, title, aliases }: StoredSummary): Named => ({
+  id,
+  path,
+  title,
+  ...(aliases.length > 0 && { aliases }),
+});
 
 export const summaryAt = ({ staleFrom = Infinity, ...summary }: StoredSummary, now: number): Summary => ({
   ...summary,

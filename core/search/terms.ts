@@ -1,8 +1,8 @@
-/** Besides its words, a page is indexed under its id, its facets and its links. These terms start with a mark. */
+/** Besides its words, a page is indexed under its id, its names, its facets and its links. These terms start with a mark. */
 import type { PageId } from "../ids.ts";
-import { nameKey, pathFrom } from "../okf/directory.ts";
+import { type Named, nameKey, pathFrom } from "../okf/directory.ts";
 import type { Link, Reference } from "../okf/links.ts";
-import { folderOf, foldPath } from "../okf/paths.ts";
+import { fileNameOf, folderOf, foldPath } from "../okf/paths.ts";
 import type { StoredSummary } from "./summary.ts";
 
 export type Facet = "type" | "tag" | "folder" | "status" | "trust" | "stale" | "is";
@@ -37,6 +37,16 @@ export function facetTerms(page: StoredSummary): string[] {
     ...page.tags.map((tag) => facetTerm("tag", tag.replace(/^#/, ""))),
   ];
 }
+
+/** All that a link to the page may end in. */
+export const namesOf = ({ path, title, aliases = [] }: Omit<Named, "id">): string[] => [
+  path,
+  ...aliases,
+  ...(title ? [title] : []),
+  ...(foldPath(fileNameOf(path)) === "index.md" ? [folderOf(path)] : []),
+];
+
+export const nameTerm = (name: string): string => `@${oneLine(nameKey(name))}`;
 
 export const LINK_START = ">";
 
