@@ -16,7 +16,7 @@
   const path = $derived(page.path);
   const body = $derived(page.body);
   let limit = $state(6);
-  const backlinks = live(() => vault.api.catalog.backlinks({ id, path }, { limit }));
+  const backlinks = live(() => vault.api.catalog.backlinks({ id }, { limit }));
 </script>
 
 <aside aria-label="About this page">
