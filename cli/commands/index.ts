@@ -54,5 +54,7 @@ export const COMMANDS: Readonly<Record<string, Entry>> = {
   "recovery-key": ["Print an encrypted vault's recovery key", () => import("./recovery-key.ts")],
 
   // Upkeep
+  backup: ["Copy a replica with its keys, even while it is served, or restore one", () => import("./backup.ts")],
+  compact: ["Start the vault afresh with the same pages and people, and shed its history", () => import("./compact.ts")],
   hub: ["Let others put vaults on this hub, and list those that are there", () => import("./hub.ts")],
 };

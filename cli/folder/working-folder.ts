@@ -5,6 +5,7 @@ import { OkfError } from "../../core/errors.ts";
 import type { Replica } from "../../core/replica.ts";
 import { PAYLOAD_FORMAT } from "../../core/vault/payload.ts";
 import { type Home, requireFolder } from "../replica/home.ts";
+import { isSuperseded } from "../replica/generations.ts";
 import { LmdbStore } from "../store/lmdb.ts";
 import { locked } from "./lock.ts";
 import { Manifest, readSummary, type Summary } from "./manifest.ts";

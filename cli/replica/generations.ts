@@ -34,6 +34,12 @@ export function noteSuccessor(home: Home, { vault: of, governance: { sealed } }:
   generations.write(home, { ...known, successors: [...known.successors, successor] });
 }
 
+/** Whether commands have moved on from this generation. */
+export function isSuperseded(home: Home, { vault, governance }: Replica): boolean {
+  const { current, successors } = governance.sealed ? generations.read(home) : { current: undefined, successors: [] };
+  return successors.slice(0, successors.findIndex((each) => each.vault === current) + 1).some(({ of }) => of === vault);
+}
+
 /** From here on, commands open this generation. */
 export function makeCurrent(home: Home, vault: VaultId): void {
   const known = generations.read(home);

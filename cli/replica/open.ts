@@ -15,6 +15,8 @@ import { type Keys, readKeys } from "./keys.ts";
 interface OpenOptions {
   /** A generation other than the current one. */
   readonly vault?: VaultId;
+  /** Or the directory of one that is being made. */
+  readonly dir?: string;
   readonly guard?: (blobs: BlobStore) => BlobStore;
 }
 
@@ -30,16 +32,20 @@ export async function openReplica(home: Home, options?: OpenOptions): Promise<Re
   return openWith(home, keys, options);
 }
 
+export const identityOf = async ({ seed, vaultKey }: Keys) => ({
+  signer: await signerFromSeed(seed),
+  cipher: vaultKey && (await cipherOf(vaultKey)),
+});
+
 export async function openWith(
   home: Home,
-  { seed, vaultKey }: Keys,
+  keys: Keys,
   options: OpenOptions = {},
 ): Promise<Replica> {
-  const dir = generationDir(home, options.vault);
+  const dir = options.dir ?? generationDir(home, options.vault);
   const blobs = new FileBlobs(join(home.state, "blobs"));
   return Replica.open({
-    signer: await signerFromSeed(seed),
-    cipher: vaultKey && (await cipherOf(vaultKey)),
+    ...(await identityOf(keys)),
     store: new LmdbStore(join(dir, "store")),
     cache: new LmdbStore(join(dir, "cache"), { durable: false }),
     blobs: options.guard?.(blobs) ?? blobs,

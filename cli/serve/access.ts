@@ -14,7 +14,7 @@ type Offer = { readonly home: Home } & Pick<AccessPolicy, "readOnly" | "maxBlobS
  * throws. No working folder is touched, and no key is made or moved: somebody else's folder is served with a
  * guest's key, which signs nothing.
  */
-export async function serveHome(stream: ByteStream, offer: () => Offer): Promise<void> {
+export async function serveHome(client: ByteStream, offer: () => Offer): Promise<void> {
   const open = async () => {
     const { home, ...terms } = offer();
     const keys = ownKeys(home);

@@ -35,14 +35,14 @@ export class FileBlobs implements BlobStore {
 
   // eslint-disable-next-line @typescript-eslint/require-await -- one stat is quicker than a trip to a thread
   async size(id: BlobId): Promise<number | undefined> {
-    return statSync(this.#path(id), { throwIfNoEntry: false })?.size;
+    return statSync(this.pathOf(id), { throwIfNoEntry: false })?.size;
   }
 
   async *read(id: BlobId, offset = 0): AsyncIterable<Bytes> {
-    if (!existsSync(this.#path(id))) {
+    if (!existsSync(this.pathOf(id))) {
       throw new OkfError("not-found", `Blob ${id} is not here yet. Sync to fetch it.`);
     }
-    yield* readChunks(this.#path(id), offset);
+    yield* readChunks(this.pathOf(id), offset);
   }
 
   async *readPart(id: BlobId): AsyncIterable<Bytes> {
@@ -62,7 +62,7 @@ export class FileBlobs implements BlobStore {
       keep: async (id) => {
         await file.datasync();
         await file.close();
-        await rename(path, this.#path(id));
+        await rename(path, this.pathOf(id));
         syncDirectory(this.#dir);
       },
       pause: async () => {
@@ -74,7 +74,7 @@ export class FileBlobs implements BlobStore {
     };
   }
 
-  #path(id: BlobId): string {
+  pathOf(id: BlobId): string {
     return join(this.#dir, checked(id));
   }
 }

@@ -89,6 +89,11 @@ export class LmdbStore implements Store {
     return () => watcher.close();
   }
 
+  /** Writes one consistent state to a file, without its free pages, while others go on committing. */
+  copyTo(path: string): Promise<void> {
+    return this.#db.backup(path, true);
+  }
+
   async close(): Promise<void> {
     if (this.#closed) return;
     this.#closed = true;

@@ -1,8 +1,9 @@
 import { OkfError } from "../errors.ts";
 import type { PageId } from "../ids.ts";
+import { storeBlob } from "../log/blobs.ts";
 import type { Replica } from "../replica.ts";
 import type { Draft } from "../vault/draft.ts";
-import type { Conflict, Page } from "../vault/page.ts";
+import type { Attachment, Conflict, Page } from "../vault/page.ts";
 import { filling } from "./compact.ts";
 
 /** Whether `next` holds all that the compaction of `old` made. */
@@ -15,8 +16,8 @@ export async function isWhole(old: Replica, next: Replica): Promise<boolean> {
 
 /**
  * Makes again in `next` the changes of this device that came too late for the sealed vault `old`. They are edits
- * of the pages as they were compacted, so they merge with what others have done since. `next` has the same key
- * and blobs, and must be whole. Returns the paths of the pages that were carried, and of those that this device
+ * of the pages as they were compacted, so they merge with what others have done since. `next` has the same keys,
+ * and must be whole. Returns the paths of the pages that were carried, and of those that this device
  * may no longer write, which stay in `old`.
  */
 export async function carryAcross(
@@ -28,6 +29,7 @@ export async function carryAcross(
     .filter(({ by, objection }) => by.writer === old.writer && objection === "sealed");
   const result = { carried: [] as string[], left: [] as string[] };
   for (const { page, proposed } of late) {
+    for (const { attachment } of [proposed, ...proposed.conflicts]) await bring(attachment, old, next);
     const base = page && (await asCompacted(next, page.id));
     const intent = (draft: Draft) =>
       base && page ? revise(draft, base, page, proposed) : create(draft, proposed);
@@ -42,7 +44,13 @@ export async function carryAcross(
   return result;
 }
 
-async function asCompacted({ pages }: Replica, id: PageId): Promise<Page | undefined> {
+async function bring(attachment: Attachment | undefined, { ports: from }: Replica, { ports: to }: Replica) {
+  if (!attachment || (await to.blobs.size(attachment.blob)) !== undefined) return;
+  if ((await from.blobs.size(attachment.blob)) !== undefined) await storeBlob(to.blobs, from.blobs.read(attachment.blob));
+}
+
+/** A page as its vault began. */
+export async function asCompacted({ pages }: Replica, id: PageId): Promise<Page | undefined> {
   const first = (await pages.history(id)).at(-1);
   return first && pages.asOf(id, first.by.op);
 }

@@ -43,10 +43,10 @@ export async function makeSuccessor(
   await assertCompactable(old, options.force ?? false);
   const generation = (governance.predecessor?.generation ?? 1) + 1;
   const predecessor = { vault: vaultOf(old), viewHash: await pages.viewHash(), generation };
-  const { id: member, name: founder } = ownMember(old);
+  const { id: member, name: founder, kind } = ownMember(old);
   const device = byId(governance.devices, old.writer)?.name;
   const found = await firstOp(next, { name: await vaultName(old), founder, device });
-  await next.govern(() => [{ ...found, founder: { ...found.founder, member }, predecessor }]);
+  await next.govern(() => [{ ...found, founder: { ...found.founder, member, kind }, predecessor }]);
 
   const note = `Generation ${generation}`;
   const trash = await pages.trash();

@@ -66,7 +66,7 @@ export function govern(governance: Governance, op: GovernanceOp, by: By): Govern
 }
 
 function found({ name, sealedName, keyId, predecessor, founder }: GovernanceOpOf<"found">, keeper: WriterId) {
-  const profile = { name: founder.name, kind: "person", role: "admin", policy: {} } as const;
+  const profile = { name: founder.name, kind: founder.kind ?? "person", role: "admin", policy: {} } as const;
   const optional = {
     ...(sealedName && { sealedName }),
     ...(keyId && { keyId }),

@@ -41,7 +41,7 @@ async function hashBucket(view: View, bucket: number): Promise<string> {
 }
 
 /** JSON with sorted keys. */
-const canonical = (value: unknown): string =>
+export const canonical = (value: unknown): string =>
   JSON.stringify(value, (_key, part: unknown) =>
     part && typeof part === "object" && !Array.isArray(part)
       ? Object.fromEntries(Object.entries(part).sort(([left], [right]) => (left < right ? -1 : 1)))
