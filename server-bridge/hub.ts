@@ -1,15 +1,13 @@
 import type { IncomingMessage } from "node:http";
 import type { VaultId } from "../core/ids.ts";
-import type { Caller } from "../core/sync/login.ts";
+import type { Caller, Visit } from "../core/sync/login.ts";
 import { isLocal, type Naming } from "./addresses.ts";
 import type { Limits } from "./limits.ts";
 import type { HubEvent, Metrics } from "./metrics.ts";
 
-export interface Located {
+export interface Located extends Pick<Visit, "sponsored" | "operator"> {
   /** The program and arguments that serve the vault's channels on stdio. */
   readonly command: readonly [string, ...string[]];
-  /** The operator lets this caller put the vault on the hub. */
-  readonly sponsored: boolean;
 }
 
 export interface HubOptions extends Naming {

@@ -157,11 +157,11 @@ export class Sockets {
     if ((this.#byDevice.get(caller.writer) ?? 0) >= limits.connectionsPerDevice) {
       throw new OkfError("limit", `This device has ${limits.connectionsPerDevice} connections. Close some.`);
     }
-    const located = locate(vault, caller);
+    const { command, ...rights } = locate(vault, caller);
     count(1);
     try {
-      const visit = { ...visitor, vault, sponsored: located.sponsored };
-      await this.#processes.visit(visit, located, async (channel) => body(await admitted(channel)));
+      const visit = { ...visitor, ...rights, vault };
+      await this.#processes.visit(visit, command, async (channel) => body(await admitted(channel)));
     } finally {
       count(-1);
     }

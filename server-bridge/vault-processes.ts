@@ -30,7 +30,7 @@ export class VaultProcesses {
   /** Runs `body` with a channel to the vault's process, which is started if need be. */
   async visit(
     visit: Visit,
-    { command }: Located,
+    command: Located["command"],
     body: (channel: ByteStream) => Promise<void>,
   ): Promise<void> {
     if (this.#resting.has(visit.vault))

@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Option } from "commander";
 import { textIn } from "../../core/bundle/incoming.ts";
 import { checkBundle, type FileToCheck, type Finding } from "../../core/check/check.ts";
 import { fixFile } from "../../core/check/fix.ts";
@@ -14,19 +15,25 @@ import { styled } from "../output.ts";
 import { oneLine } from "../pages/lines.ts";
 import { findHome, type Home, requireFolder } from "../replica/home.ts";
 import { randomName } from "../store/durable.ts";
+import type { StoreOptions } from "../upkeep/check-store.ts";
 
-interface Options {
-  readonly fix?: true;
+interface Options extends StoreOptions {
+  readonly store?: true;
   readonly strict?: true;
 }
 
 export default {
-  examples: ["okfhub check", "okfhub check --fix", "okfhub check -C path/to/any/bundle --strict"],
+  examples: ["okfhub check", "okfhub check --fix", "okfhub check --store", "okfhub check -C path/to/any/bundle --strict"],
   define: (command, context) =>
     command
       .option("--fix", "mend frontmatter where that is safe, and give plain notes a type")
       .option("--strict", "exit with 1 for warnings too")
-      .action((options: Options) => check(context, options)),
+      .option("--store", "check the replica's signatures, chains, blobs and view instead; --fix keeps what holds")
+      .addOption(new Option("--from <replica>", "refill a damaged store from this folder, backup or address").implies({ store: true }))
+      .addOption(new Option("--probe").hideHelp())
+      .action(async (options: Options) =>
+        options.store ? (await import("../upkeep/check-store.ts")).checkStore(context, options) : check(context, options),
+      ),
 } satisfies CommandSpec;
 
 /** A checkout in CI has no vault, and is checked as it is. */

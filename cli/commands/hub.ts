@@ -3,8 +3,9 @@ import { vaultName } from "../../core/people/found.ts";
 import { formatHostingLink, hubOf } from "../../core/people/links.ts";
 import { loadHashing } from "../../wasm/hash.ts";
 import { type CommandSpec, withExamples } from "../command.ts";
-import { hostedHomes, hubAddress, issueTicket, metricsToken } from "../hub/data.ts";
+import { hostedHomes, hubAddress, metricsToken } from "../hub/data.ts";
 import { bytesIn } from "../hub/quota.ts";
+import { HOSTING, issueTicket } from "../hub/tickets.ts";
 import { styled } from "../output.ts";
 import { withReplica } from "../replica/open.ts";
 
@@ -18,7 +19,7 @@ export default {
         if (url === undefined)
           throw new OkfError("usage", "No hub has run here. Start `okfhub up`, or give --url.");
         await loadHashing();
-        const [hub, { ticket, expires }] = [hubOf(url), issueTicket()];
+        const [hub, { ticket, expires }] = [hubOf(url), issueTicket(HOSTING)];
         const link = formatHostingLink({ hub, ticket });
         out.result({ link, expires: new Date(expires).toISOString() }, [link]);
         out.notice(

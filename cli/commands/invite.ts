@@ -7,6 +7,7 @@ import { findMember } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
 import type { CommandSpec, Context } from "../command.ts";
 import { servedAt } from "../hub/data.ts";
+import { localTime } from "../pages/lines.ts";
 import { centralRemote, reachKeeper } from "../people/keeper.ts";
 import { hoursIn, type TermOptions, termsFrom, withTerms } from "../people/terms.ts";
 import type { Home } from "../replica/home.ts";
@@ -55,7 +56,7 @@ async function invite(context: Context, replica: Replica, home: Home, options: O
   const pending = !(await reachKeeper(replica, home, context));
   const code = options.qr ? [renderUnicodeCompact(link, { border: 2 })] : [];
   out.result({ invite: link, id, expires: new Date(expires).toISOString(), pending }, [...code, link]);
-  out.notice(`It admits one device, until ${new Date(expires).toLocaleString()}.`);
+  out.notice(`It admits one device, until ${localTime(expires)}.`);
   if (pending) out.warn("It works once the hub has heard of it: run `okfhub sync`.");
   if (replica.governance.keyId === undefined) return;
   out.notice(

@@ -4,7 +4,7 @@ import type { Replica } from "../../core/replica.ts";
 import { type CommandSpec, type Context, withExamples } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";
 import { type Line, styled } from "../output.ts";
-import { diffLines } from "../pages/lines.ts";
+import { diffLines, oneLine } from "../pages/lines.ts";
 import { type Item, itemsToReview } from "../people/review-items.ts";
 import { withReplica } from "../replica/open.ts";
 
@@ -51,7 +51,7 @@ export default {
 
 const heading = ({ id, path, author, reason }: Item): Line => [
   styled("cyan", id),
-  `  ${path}  `,
+  `  ${oneLine(path)}  `,
   styled("dim", `${author}: ${reason}`),
 ];
 

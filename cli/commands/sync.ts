@@ -72,6 +72,13 @@ async function report({ out }: Context, replica: Replica, home: Home, remote: Re
   });
 }
 
+async function moveOn(context: Context, remote: Remote): Promise<boolean> {
+  const { followSuccessor } = await import("../upkeep/succession.ts");
+  const moved = await withReplica(context, (old, home) => followSuccessor(home, old, context.out, remote));
+  if (!moved) context.out.warn(`The vault was compacted, and ${remote.name} does not have its successor yet. Sync again soon.`);
+  return moved;
+}
+
 export default {
   examples: ["okfhub sync", "okfhub sync backup", "okfhub sync me@example.org:notes"],
   define: (command, context) =>
@@ -83,7 +90,13 @@ export default {
       .action(async (given: string | undefined, options: Options) => {
         const remote = await choose(context, given, options);
         const run = options.logOnly ? withReplica : inStep;
-        const outcome = await run(context, (replica, home) => syncRemote(replica, home, remote, context));
+        const sync = () =>
+          run(context, async (replica, home) => ({
+            outcome: await syncRemote(replica, home, remote, context),
+            isSealed: replica.governance.sealed !== undefined,
+          }));
+        let { outcome, isSealed } = await sync();
+        while (isSealed && (await moveOn(context, remote))) ({ outcome, isSealed } = await sync());
         await withReplica(context, (replica, home) => report(context, replica, home, remote, outcome));
       }),
 } satisfies CommandSpec;

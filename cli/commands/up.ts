@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { OkfError } from "../../core/errors.ts";
-import { vaultOf } from "../../core/people/found.ts";
-import { createInvite } from "../../core/people/invites.ts";
+import { keyOf, vaultOf } from "../../core/people/found.ts";
 import { formatLink } from "../../core/people/links.ts";
 import type { Replica } from "../../core/replica.ts";
 import { activeMember } from "../../core/vault/roster.ts";
@@ -14,6 +13,7 @@ import { keepInStep } from "../folder/keep.ts";
 import { VaultDirectory } from "../hub/directory.ts";
 import { openBrowser } from "../hub/open-browser.ts";
 import { bridgeOptions, type ServerOptions, withServerOptions } from "../hub/options.ts";
+import { issueTicket } from "../hub/tickets.ts";
 import { welcomeFolder } from "../hub/welcome.ts";
 import { type Line, styled } from "../output.ts";
 import { createVault } from "../replica/create.ts";
@@ -21,9 +21,6 @@ import { type Home, homeAt } from "../replica/home.ts";
 import { withReplica } from "../replica/open.ts";
 import { ifPresent } from "../system-error.ts";
 import { assertSound } from "../upkeep/damage.ts";
-
-/** A link that is printed at every start should not stay good for long. */
-const INVITE_HOURS = 24;
 
 interface Options extends ServerOptions {
   readonly open: boolean;
@@ -112,19 +109,13 @@ async function newVault(dir: string): Promise<Home> {
   return home;
 }
 
-/** The invite is for another device of whoever runs the hub. Only an admin's replica can honour one. */
+/** The invite is for a device of whoever runs the hub. Only an admin's replica can honour one. */
 async function describe(replica: Replica, { dir }: Home, hub: string, invites: boolean) {
-  const vault = vaultOf(replica);
-  const { governance, writer } = replica;
-  const member = activeMember(governance, writer);
-  const guest = member?.kind === "hub" ? ({ role: "admin" } as const) : { member: "self" };
-  const made =
-    invites &&
-    member?.role === "admin" &&
-    !governance.sealed &&
-    (await createInvite(replica, { ...guest, hub, hours: INVITE_HOURS }));
+  const [vault, key] = [vaultOf(replica), keyOf(replica)?.key];
+  const admits = invites && activeMember(replica.governance, replica.writer)?.role === "admin";
+  const invite = admits ? formatLink({ hub, vault, key, invite: issueTicket(vault).ticket }) : undefined;
   const { pages } = await replica.pages.count();
-  return { vault, dir, pages, link: formatLink({ hub, vault }), invite: made ? made.link : undefined };
+  return { vault, dir, pages, link: formatLink({ hub, vault }), invite };
 }
 
 function announce(

@@ -1,6 +1,7 @@
 import { listPeople, type MemberListing, type People } from "../../core/people/members.ts";
 import type { CommandSpec } from "../command.ts";
 import { type Line, styled } from "../output.ts";
+import { localTime } from "../pages/lines.ts";
 import { describeTerms } from "../people/terms.ts";
 import { withReplica } from "../replica/open.ts";
 
@@ -35,7 +36,7 @@ function linesOf({ members, waiting, invites, requests }: People, own: string): 
           "member" in guest
             ? `a device of ${nameOf(guest.member)}`
             : `${guest.name ?? "anybody"} as ${guest.role}`;
-        return `  ${id.slice(0, 8)}  ${whom}, until ${new Date(expires).toLocaleString()}`;
+        return `  ${id.slice(0, 8)}  ${whom}, until ${localTime(expires)}`;
       }),
     ),
     ...section(

@@ -4,9 +4,10 @@ import { unknownCaller } from "../../core/people/admission.ts";
 import type { Caller } from "../../core/sync/login.ts";
 import type { Located } from "../../server-bridge/hub.ts";
 import { createReplica } from "../replica/create.ts";
-import { generations } from "../replica/generations.ts";
+import { assertKept, generations } from "../replica/generations.ts";
 import { type Home, homeAt } from "../replica/home.ts";
-import { badTicket, hostedDir, hostedHomes, hubAddress, servedAt, useTicket } from "./data.ts";
+import { hostedDir, hostedHomes, hubAddress, servedAt } from "./data.ts";
+import { badTicket, HOSTING, useTicket } from "./tickets.ts";
 
 /** Where each of a hub's vaults is: in a folder that `up` was given, or among those that were put on the hub. */
 export class VaultDirectory {
@@ -45,14 +46,16 @@ export class VaultDirectory {
       !folder &&
       !related &&
       caller.ticket !== undefined &&
-      useTicket(caller.ticket, vault, caller.writer, !hosted);
+      useTicket(HOSTING, caller.ticket, `${vault} ${caller.writer}`, !hosted);
     const home = folder ?? hosted ?? related ?? (ticketed ? this.#host(vault, this.#url) : undefined);
     if (!home) throw caller.ticket === undefined ? unknownCaller(caller) : badTicket();
+    assertKept(home, vault);
     const founder = generations.read(home).successors.find((each) => each.vault === vault)?.founder;
     const serve = ["serve", "--stdio", "--bridge", vault, "--max-vault-size", String(this.#maxBytes)];
     return {
       command: [process.execPath, ...process.execArgv, process.argv[1] ?? "", ...serve, home.dir],
       sponsored: ticketed || founder === caller.writer,
+      operator: caller.invite !== undefined && useTicket(vault, caller.invite, caller.writer),
     };
   };
 

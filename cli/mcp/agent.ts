@@ -1,3 +1,4 @@
+import { OkfError } from "../../core/errors.ts";
 import { vaultOf } from "../../core/people/found.ts";
 import { answerRequests } from "../../core/people/keeper.ts";
 import { Pace } from "../../core/people/pace.ts";
@@ -7,9 +8,13 @@ import type { AccessPolicy } from "../../core/sync/options.ts";
 import { pipe } from "../../core/sync/pipe.ts";
 import { serve } from "../../core/sync/serve.ts";
 import { memberOf } from "../../core/vault/governance.ts";
+import { Output } from "../output.ts";
+import { syncRemote } from "../remotes/sync.ts";
+import { generations } from "../replica/generations.ts";
 import type { Home } from "../replica/home.ts";
 import { readKeys } from "../replica/keys.ts";
 import { openReplica } from "../replica/open.ts";
+import { followSuccessor } from "../upkeep/succession.ts";
 import { Desk } from "./desk.ts";
 import { admit, agentHome } from "./enrol.ts";
 
@@ -36,6 +41,23 @@ function settled(link: Link, patience: AbortSignal): Promise<void> {
   });
 }
 
+/** An agent keeps its key through compactions, and brings across what it had written too late. */
+async function openOwnReplica(host: Replica, home: Home, name: string): Promise<Replica> {
+  const first = generations.read(home).successors[0]?.of ?? vaultOf(host);
+  const own = agentHome(first, name, readKeys(home).vaultKey);
+  const remote = { name: "its host", address: { kind: "file", path: home.dir }, isDefault: false } as const;
+  for (const out = new Output(false); ; ) {
+    const replica = await openReplica(own);
+    if ((replica.vault ?? host.vault) === host.vault) return replica;
+    try {
+      await syncRemote(replica, own, remote, { out });
+      if (!(await followSuccessor(own, replica, out, remote))) throw new OkfError("sealed", "The vault was compacted. Sync first.");
+    } finally {
+      await replica.close();
+    }
+  }
+}
+
 /**
  * The agent called `name`, live with the replica in `home` and through that with its remotes. A replica that
  * joined on an agent's invite is that agent itself.
@@ -50,7 +72,7 @@ export async function openAgent(
     const desk = new Desk(host, name);
     return { desk, close: () => desk.catalog.close() };
   }
-  const replica = await openReplica(agentHome(vaultOf(host), name, readKeys(home).vaultKey));
+  const replica = await openOwnReplica(host, home, name);
   await admit(host, replica.writer, name, terms);
   const [pace, closing, pulled] = [new Pace(host), new AbortController(), new AbortController()];
   const policy: AccessPolicy = {

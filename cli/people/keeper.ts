@@ -2,12 +2,12 @@ import { messageOf, OkfError } from "../../core/errors.ts";
 import { isKeeper } from "../../core/people/keeper.ts";
 import type { Replica } from "../../core/replica.ts";
 import type { Context } from "../command.ts";
+import { inStep } from "../folder/in-step.ts";
 import type { Line } from "../output.ts";
 import { listRemotes, type Remote } from "../remotes/remotes.ts";
 import { syncRemote } from "../remotes/sync.ts";
 import { isTrusted } from "../remotes/trust.ts";
 import type { Home } from "../replica/home.ts";
-import { withReplica } from "../replica/open.ts";
 
 /** The default remote, if this user has trusted it. */
 export const centralRemote = (home: Home): Remote | undefined =>
@@ -32,7 +32,7 @@ type Telling = () => { facts: object; line: Line } | Promise<{ facts: object; li
 
 /** Runs a command that makes a request, and tells whether the keeper has acted on it yet. */
 export function askKeeper(context: Context, ask: (replica: Replica) => Promise<Telling>): Promise<void> {
-  return withReplica(context, async (replica, home) => {
+  return inStep(context, async (replica, home) => {
     // The request is checked against the vault as it is, so that the keeper has no cause to decline it.
     const isOnline = await reachKeeper(replica, home, context);
     const tell = await ask(replica);

@@ -1,6 +1,8 @@
 /** Compaction gives a vault a successor. A replica keeps the stores of both, and they share its keys and blobs. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { OkfError } from "../../core/errors.ts";
 import { isVaultId, type VaultId } from "../../core/ids.ts";
 import { positionOf } from "../../core/log/order.ts";
 import type { Replica } from "../../core/replica.ts";
@@ -38,6 +40,14 @@ export function noteSuccessor(home: Home, { vault: of, governance: { sealed } }:
 export function isSuperseded(home: Home, { vault, governance }: Replica): boolean {
   const { current, successors } = governance.sealed ? generations.read(home) : { current: undefined, successors: [] };
   return successors.slice(0, successors.findIndex((each) => each.vault === current) + 1).some(({ of }) => of === vault);
+}
+
+/** Refuses a generation that `compact --prune` has deleted. */
+export function assertKept(home: Home, vault: VaultId): void {
+  const isEarlier = generations.read(home).successors.some(({ of }) => of === vault);
+  if (!isEarlier || existsSync(join(generationDir(home, vault), "store"))) return;
+  const advice = "Export this copy, join the vault afresh, and import what you had not synced.";
+  throw new OkfError("not-found", `The vault was compacted, and this generation of it has been deleted. ${advice}`);
 }
 
 /** From here on, commands open this generation. */

@@ -3,7 +3,7 @@ import type { VaultId } from "../../core/ids.ts";
 import type { ByteStream } from "../../core/ports.ts";
 import { DEFAULT_LIMITS } from "../../core/sync/frames.ts";
 import { FrameReader } from "../../core/sync/framing.ts";
-import { generations } from "../replica/generations.ts";
+import { assertKept, generations } from "../replica/generations.ts";
 import type { Home } from "../replica/home.ts";
 
 /**
@@ -21,6 +21,7 @@ export async function generationAsked(home: Home, stream: ByteStream): Promise<{
     asked = frame?.type === "hello" ? frame.vault : undefined;
     if (frame) break;
   }
+  if (asked) assertKept(home, asked);
   async function* replayed() {
     yield* read;
     yield* { [Symbol.asyncIterator]: () => chunks };

@@ -5,7 +5,7 @@ import type { Replica } from "../replica.ts";
 import type { Visit } from "../sync/login.ts";
 import type { Admission, GovernanceOp } from "../vault/governance-ops.ts";
 import type { Governance, Invite } from "../vault/governance.ts";
-import { activeMember, isRevoked } from "../vault/roster.ts";
+import { activeMember, isRevoked, type Member } from "../vault/roster.ts";
 import { byId } from "../vault/sorted.ts";
 import { inviteFor } from "./invites.ts";
 import { fittedName } from "./names.ts";
@@ -42,16 +42,16 @@ export async function admitVisitor(replica: Replica, visit: Visit): Promise<void
   await replica.govern((governance): GovernanceOp[] => {
     if (isWelcome(governance, writer)) return [];
     const invite = inviteFor(governance, secret);
-    if (!invite || invite.expires <= replica.ports.clock.now()) throw unknownCaller(visit);
-    const admission = admissionOf(invite, visit);
-    if (governance.keeper === replica.writer) return [{ op: "add-writer", ...admission, invite: invite.id }];
+    const own = activeMember(governance, replica.writer);
+    const isOpen = invite && invite.expires > replica.ports.clock.now();
+    const guest = isOpen ? invite.for : visit.operator && own && operatorOf(own);
+    if (!guest) throw unknownCaller(visit);
+    const admission = admissionOf(guest, visit);
+    if (governance.keeper === replica.writer) return [{ op: "add-writer", ...admission, invite: invite?.id }];
     // An admin's replica that serves the app beside the real hub honours its own invites, and asks the keeper.
-    if (invite.issuer === replica.writer && activeMember(governance, replica.writer)?.role === "admin") {
-      const change = { kind: "admit", ...admission } as const;
-      return [
-        { op: "withdraw", invite: invite.id },
-        { op: "request", change, seen: [] },
-      ];
+    if (own?.role === "admin" && (!invite || invite.issuer === replica.writer)) {
+      const asking = { op: "request", change: { kind: "admit", ...admission }, seen: [] } as const;
+      return invite ? [{ op: "withdraw", invite: invite.id }, asking] : [asking];
     }
     throw new OkfError(
       "bad-invite",
@@ -61,7 +61,11 @@ export async function admitVisitor(replica: Replica, visit: Visit): Promise<void
   if (!isWelcome(replica.governance, writer)) throw unknownCaller(visit);
 }
 
-function admissionOf({ for: guest }: Invite, { writer, name, device: called }: Visit): Admission {
+/** The served replica's own person, if it has one. */
+const operatorOf = ({ id, kind }: Member): Invite["for"] =>
+  kind === "hub" ? { kind: "person", role: "admin", policy: {} } : { member: id };
+
+function admissionOf(guest: Invite["for"], { writer, name, device: called }: Visit): Admission {
   const device = fittedName(called, "") || undefined;
   if ("member" in guest) return { writer, member: guest.member, device };
   const profile = { ...guest, name: guest.name ?? fittedName(name, `Guest ${writer.slice(0, 4)}`) };

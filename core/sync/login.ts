@@ -33,6 +33,8 @@ export interface Visit extends Omit<Caller, "ticket"> {
   readonly vault: VaultId;
   /** The hub's operator lets this key put the vault there. */
   readonly sponsored: boolean;
+  /** Its invite is one that the hub printed when it started, for a device of its operator. */
+  readonly operator?: boolean;
 }
 
 const hex = (bytes: number) => z.string().check(z.regex(new RegExp(`^[0-9a-f]{${bytes * 2}}$`)));
