@@ -22,7 +22,11 @@ const SCRIPT = "export const answer = 42;\n".repeat(100);
 /** A bridge in this process, with real vault processes behind it. */
 async function bridged(options = {}) {
   const dir = temporaryDir();
-  writeFiles(dir, { "web/index.html": "<!doctype html>", "web/assets/app-1a2b.js": SCRIPT, "secret.txt": "secret" });
+  writeFiles(dir, {
+    "web/index.html": "<!doctype html>",
+    "web/assets/app-1a2b.js": SCRIPT,
+    "secret.txt": "secret",
+  });
   const [dirs, events] = [new Map(), []];
   const bridge = await startBridge({
     ...{ host: "127.0.0.1", port: 0, appDir: `${dir}/web`, metricsToken: "token" },
@@ -44,7 +48,11 @@ async function bridged(options = {}) {
     onTestFinished(() => replica.close());
     dirs.set(vault, home.dir);
     const guest = async () => device((await createInvite(replica, { hub: bridge.url })).link);
-    return { replica, guest, started: () => events.filter((each) => each.event === "vault-started" && each.vault === vault) };
+    return {
+      replica,
+      guest,
+      started: () => events.filter((each) => each.event === "vault-started" && each.vault === vault),
+    };
   }
   /** Resolves to the socket once it has its nonce, or to the status of a refusal. */
   function dial(options = {}): Promise<WebSocket | number> {
@@ -57,7 +65,11 @@ async function bridged(options = {}) {
     });
   }
   const metric = async (name: string) =>
-    Number(new RegExp(`^okfhub_${name} (.*)$`, "m").exec(`${(await http("/metrics", { authorization: "Bearer token" })).body}`)[1]);
+    Number(
+      new RegExp(`^okfhub_${name} (.*)$`, "m").exec(
+        `${(await http("/metrics", { authorization: "Bearer token" })).body}`,
+      )[1],
+    );
   return { bridge, dir, events, http, newVault, dial, metric };
 }
 
@@ -68,7 +80,14 @@ test("the app's routes get its shell, under a policy that allows no inline scrip
     expect([status, `${body}`, headers["cache-control"]]).toEqual([200, "<!doctype html>", "no-cache"]);
     expect(headers["content-security-policy"]).toContain("script-src 'self' 'wasm-unsafe-eval';");
   }
-  for (const path of ["/assets/gone.js", "/assets", "/../secret.txt", "/assets/../../secret.txt", "/%2e%2e/secret.txt", "/..\\secret.txt"]) {
+  for (const path of [
+    "/assets/gone.js",
+    "/assets",
+    "/../secret.txt",
+    "/assets/../../secret.txt",
+    "/%2e%2e/secret.txt",
+    "/..\\secret.txt",
+  ]) {
     expect((await http(path)).status, path).toBe(404);
   }
 });
@@ -89,12 +108,20 @@ test("files and sockets are compressed, except on this machine", async () => {
   const { http, dial } = await bridged();
   const [accepts, proxied] = [{ "accept-encoding": "gzip, br" }, { "x-forwarded-for": "192.0.2.1" }];
   expect(`${(await http("/assets/app-1a2b.js", accepts)).body}`).toBe(SCRIPT);
-  expect(`${brotliDecompressSync((await http("/assets/app-1a2b.js", { ...accepts, ...proxied })).body)}`).toBe(SCRIPT);
-  expect([(await dial()).extensions, (await dial({ headers: proxied })).extensions]).toEqual(["", "permessage-deflate"]);
+  expect(
+    `${brotliDecompressSync((await http("/assets/app-1a2b.js", { ...accepts, ...proxied })).body)}`,
+  ).toBe(SCRIPT);
+  expect([(await dial()).extensions, (await dial({ headers: proxied })).extensions]).toEqual([
+    "",
+    "permessage-deflate",
+  ]);
 });
 
 test("another host name and a page of another origin are refused", async () => {
-  const { http, dial, bridge } = await bridged({ publicUrl: "https://wiki.example", allowedOrigins: ["https://app.example"] });
+  const { http, dial, bridge } = await bridged({
+    publicUrl: "https://wiki.example",
+    allowedOrigins: ["https://app.example"],
+  });
   const rebound = { host: `rebound.example:${bridge.port}` };
   expect([(await http("/", rebound)).status, await dial({ headers: rebound })]).toEqual([421, 421]);
   expect((await http("/", { host: "wiki.example" })).status).toBe(200);
@@ -109,7 +136,10 @@ test("another host name and a page of another origin are refused", async () => {
 test("anybody may ask for health, and only the token's holder for metrics", async () => {
   const { http, metric } = await bridged();
   expect((await http("/healthz", { host: "monitor.internal" })).status).toBe(200);
-  expect([(await http("/metrics")).status, (await http("/metrics", { authorization: "Bearer toke" })).status]).toEqual([401, 401]);
+  expect([
+    (await http("/metrics")).status,
+    (await http("/metrics", { authorization: "Bearer toke" })).status,
+  ]).toEqual([401, 401]);
   expect(await metric("resident_memory_bytes")).toBeGreaterThan(0);
 });
 
@@ -130,12 +160,14 @@ test("a socket that proves no key costs a bounded time, size and place, and no p
 
   const babbler = await dial();
   babbler.send("GET / HTTP/1.1\n");
-  expect(JSON.parse(await once(babbler, "message")).refused.code).toBe("protocol");
+  expect(JSON.parse((await once(babbler, "message"))[0]).refused.code).toBe("protocol");
   expect(events.filter(({ event }) => event !== "refused")).toEqual([]);
 });
 
 test("devices share one process, which a malformed frame does not harm, and which ends when they have left", async () => {
-  const { newVault, metric } = await bridged({ limits: { idleMs: 0, connections: 3, connectionsPerDevice: 2 } });
+  const { newVault, metric } = await bridged({
+    limits: { idleMs: 0, connections: 3, connectionsPerDevice: 2 },
+  });
   const { guest, started } = await newVault();
   const [first, second] = [await guest(), await guest()];
   const links = [first.live(onTestFinished), second.live(onTestFinished)];
@@ -182,7 +214,10 @@ test("a device that stops reading holds up nobody, and the hub queues little for
   const [slow, quick] = [await guest(), await guest()];
   const stream = await slow.connect();
   let [resume, stalled] = [];
-  const [resumed, isStalled] = [new Promise((done) => (resume = done)), new Promise((done) => (stalled = done))];
+  const [resumed, isStalled] = [
+    new Promise((done) => (resume = done)),
+    new Promise((done) => (stalled = done)),
+  ];
   async function* stalling(taken = 0) {
     for await (const bytes of stream.incoming) {
       yield bytes;

@@ -23,16 +23,30 @@ interface Options extends StoreOptions {
 }
 
 export default {
-  examples: ["okfhub check", "okfhub check --fix", "okfhub check --store", "okfhub check -C path/to/any/bundle --strict"],
+  examples: [
+    "okfhub check",
+    "okfhub check --fix",
+    "okfhub check --store",
+    "okfhub check -C path/to/any/bundle --strict",
+  ],
   define: (command, context) =>
     command
       .option("--fix", "mend frontmatter where that is safe, and give plain notes a type")
       .option("--strict", "exit with 1 for warnings too")
-      .option("--store", "check the replica's signatures, chains, blobs and view instead; --fix keeps what holds")
-      .addOption(new Option("--from <replica>", "refill a damaged store from this folder, backup or address").implies({ store: true }))
+      .option(
+        "--store",
+        "check the replica's signatures, chains, blobs and view instead; --fix keeps what holds",
+      )
+      .addOption(
+        new Option("--from <replica>", "refill a damaged store from this folder, backup or address").implies({
+          store: true,
+        }),
+      )
       .addOption(new Option("--probe").hideHelp())
       .action(async (options: Options) =>
-        options.store ? (await import("../upkeep/check-store.ts")).checkStore(context, options) : check(context, options),
+        options.store
+          ? (await import("../upkeep/check-store.ts")).checkStore(context, options)
+          : check(context, options),
       ),
 } satisfies CommandSpec;
 

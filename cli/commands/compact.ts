@@ -26,9 +26,14 @@ export default {
   define: (command, context) =>
     command
       .option("--force", "go on in spite of conflicts, and keep each side as a page")
-      .option("--prune", "instead, delete this replica's earlier generations and the attachments that only they name")
+      .option(
+        "--prune",
+        "instead, delete this replica's earlier generations and the attachments that only they name",
+      )
       .action((options: { force?: true; prune?: true }) =>
-        options.prune ? withReplica(context, (replica, home) => prune(context, replica, home)) : compact(context, options.force),
+        options.prune
+          ? withReplica(context, (replica, home) => prune(context, replica, home))
+          : compact(context, options.force),
       ),
 } satisfies CommandSpec;
 
@@ -36,7 +41,10 @@ async function compact(context: Context, force?: true): Promise<void> {
   const { out } = context;
   await inStep(context, async (replica, home) => {
     if (await reachKeeper(replica, home, context)) return;
-    throw new OkfError("io", "Only the vault's keeper can seal it, and it is out of reach. Check `okfhub sync`.");
+    throw new OkfError(
+      "io",
+      "Only the vault's keeper can seal it, and it is out of reach. Check `okfhub sync`.",
+    );
   });
   const { seal, ...made } = await withReplica(context, async (old, home) => {
     const compacted = await buildSuccessor(context, old, home, force);
@@ -46,7 +54,10 @@ async function compact(context: Context, force?: true): Promise<void> {
       if (!old.governance.sealed) await reachKeeper(old, home, context);
       if (old.governance.requests.some(({ change }) => change.kind === "seal")) return compacted;
       if (old.governance.sealed?.successor !== compacted.seal.successor) {
-        throw new OkfError("locked", "Somebody wrote to the vault meanwhile, so nothing was compacted. Try again.");
+        throw new OkfError(
+          "locked",
+          "Somebody wrote to the vault meanwhile, so nothing was compacted. Try again.",
+        );
       }
     } catch (error) {
       rmSync(dir, { recursive: true });
@@ -54,12 +65,20 @@ async function compact(context: Context, force?: true): Promise<void> {
     }
     return compacted;
   });
-  if (!(await withReplica(context, (old, home) => old.vault === seal.successor || followSuccessor(home, old, out)))) {
+  if (
+    !(await withReplica(
+      context,
+      (old, home) => old.vault === seal.successor || followSuccessor(home, old, out),
+    ))
+  ) {
     throw new OkfError("io", "The keeper has not answered yet. Run `okfhub sync` to finish the compaction.");
   }
   const { predecessor } = await inStep(context, ({ governance }) => governance);
   out.result({ vault: seal.successor, predecessor, ...made }, [
-    ...section("Conflicts, kept as pages", made.copies.map(({ from, to }) => `${from} -> ${to}`)),
+    ...section(
+      "Conflicts, kept as pages",
+      made.copies.map(({ from, to }) => `${from} -> ${to}`),
+    ),
     `Compacted ${counted(made.pages, "file")} into generation ${predecessor?.generation ?? 2}. Devices move to it when they sync.`,
     "Once they all have, `okfhub compact --prune` deletes the history from this replica.",
   ]);
@@ -70,7 +89,9 @@ async function buildSuccessor({ out }: Context, old: Replica, home: Home, force?
   const dir = successorDir(home, `partial-${randomName()}`);
   try {
     const next = await openReplica(home, { dir });
-    const making = withProgress(out, "Compacting", (onProgress) => makeSuccessor(old, next, { force, onProgress }));
+    const making = withProgress(out, "Compacting", (onProgress) =>
+      makeSuccessor(old, next, { force, onProgress }),
+    );
     const compacted = await making.finally(() => next.close());
     renameSync(dir, successorDir(home, compacted.seal.successor));
     return compacted;
@@ -82,10 +103,15 @@ async function buildSuccessor({ out }: Context, old: Replica, home: Home, force?
 async function prune({ out }: Context, replica: Replica, home: Home): Promise<void> {
   const began = Date.now();
   const { current, successors } = generations.read(home);
-  if (!current) throw new OkfError("not-found", "This replica has no earlier generation. See `okfhub compact`.");
-  if (replica.governance.sealed) throw new OkfError("sealed", "This generation has a successor too. Sync first.");
+  if (!current)
+    throw new OkfError("not-found", "This replica has no earlier generation. See `okfhub compact`.");
+  if (replica.governance.sealed)
+    throw new OkfError("sealed", "This generation has a successor too. Sync first.");
   const before = bytesIn(home.state);
-  const earlier = successors.slice(0, successors.findIndex(({ vault }) => vault === current));
+  const earlier = successors.slice(
+    0,
+    successors.findIndex(({ vault }) => vault === current),
+  );
   for (const dir of [home.state, ...earlier.map(({ vault }) => successorDir(home, vault))]) {
     for (const name of ["store", "cache"]) rmSync(join(dir, name), { recursive: true, force: true });
   }
@@ -93,12 +119,15 @@ async function prune({ out }: Context, replica: Replica, home: Home): Promise<vo
   for await (const record of replica.log.since(new Map())) {
     for (const id of [...record.blobs, spillOf(record) ?? []].flat()) named.add(id);
   }
-  const blobs = ifPresent(() => readdirSync(join(home.state, "blobs"), { recursive: true, withFileTypes: true })) ?? [];
+  const blobs =
+    ifPresent(() => readdirSync(join(home.state, "blobs"), { recursive: true, withFileTypes: true })) ?? [];
   for (const { name, parentPath } of blobs) {
     const path = join(parentPath, name);
     // A blob is stored a moment before the record that names it.
     if (isBlobId(name) && !named.has(name) && statSync(path).mtimeMs < began - RECENT_MS) rmSync(path);
   }
   const freed = Math.max(0, before - bytesIn(home.state));
-  out.result({ freed }, [`Deleted the earlier generations, which freed ${(freed / 2 ** 20).toFixed(1)} MiB.`]);
+  out.result({ freed }, [
+    `Deleted the earlier generations, which freed ${(freed / 2 ** 20).toFixed(1)} MiB.`,
+  ]);
 }

@@ -75,7 +75,10 @@ async function report({ out }: Context, replica: Replica, home: Home, remote: Re
 async function moveOn(context: Context, remote: Remote): Promise<boolean> {
   const { followSuccessor } = await import("../upkeep/succession.ts");
   const moved = await withReplica(context, (old, home) => followSuccessor(home, old, context.out, remote));
-  if (!moved) context.out.warn(`The vault was compacted, and ${remote.name} does not have its successor yet. Sync again soon.`);
+  if (!moved)
+    context.out.warn(
+      `The vault was compacted, and ${remote.name} does not have its successor yet. Sync again soon.`,
+    );
   return moved;
 }
 

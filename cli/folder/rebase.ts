@@ -21,15 +21,22 @@ export async function rebaseFolder(home: Home, old: Replica, next: Replica): Pro
       const compacted = await asCompacted(next, id);
       const translate = async (base: Base): Promise<Base> => {
         if (compacted?.tips.join() === base.tips.join()) return base;
-        const text = (await old.pages.tipsOf(id, base.version)) && (await old.pages.text(id, base.tips).catch(() => undefined));
+        const text =
+          (await old.pages.tipsOf(id, base.version)) &&
+          (await old.pages.text(id, base.tips).catch(() => undefined));
         const tips = compacted && text === compacted.body ? compacted.tips : [];
         return { ...base, tips, version: versionOf(tips, base.claim, base) };
       };
       const subject = { page: id, path, copy };
       const bases = await readBases(manifest, subject);
       // Files, and editors' buffers, go on carrying the old `_rev`s.
-      const byRev = new Map([...bases.shown.slice(-1).map((base) => [base.version, base] as const), ...bases.edits]);
-      const edits = await Promise.all([...byRev].map(async ([rev, base]) => [rev, await translate(base)] as const));
+      const byRev = new Map([
+        ...bases.shown.slice(-1).map((base) => [base.version, base] as const),
+        ...bases.edits,
+      ]);
+      const edits = await Promise.all(
+        [...byRev].map(async ([rev, base]) => [rev, await translate(base)] as const),
+      );
       const shown = await Promise.all(bases.shown.slice(-1).map(translate));
       writeBases(manifest, subject, { ...bases, shown, past: 0, edits });
     }

@@ -128,7 +128,8 @@ export class WorkingFolder {
       }
       try {
         await this.#replica.refresh();
-        if (isSuperseded(this.#home, this.#replica)) throw new OkfError("sealed", "The vault was compacted meanwhile. Run this again.");
+        if (isSuperseded(this.#home, this.#replica))
+          throw new OkfError("sealed", "The vault was compacted meanwhile. Run this again.");
         return await body();
       } catch (error) {
         // It may be ahead of its store.

@@ -35,4 +35,3 @@ export function metricsToken(): string {
   if (readJson(path, z.string()) === undefined) writeJson(path, newSecret(systemRandom));
   return readJson(path, z.string()) ?? "";
 }
-

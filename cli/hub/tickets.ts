@@ -20,13 +20,15 @@ export const HOSTING = "hosting";
 type Purpose = typeof HOSTING | VaultId;
 
 const shape = z.object({ expires: z.number(), usedBy: z.optional(z.string()) });
-const pathOf = (purpose: Purpose, secret: string) => hubDir("tickets", `${hash("ticket", `${purpose}\n`, secret)}.json`);
+const pathOf = (purpose: Purpose, secret: string) =>
+  hubDir("tickets", `${hash("ticket", `${purpose}\n`, secret)}.json`);
 
 /** Needs `loadHashing`. */
 export function issueTicket(purpose: Purpose): { ticket: string; expires: number } {
   for (const name of ifPresent(() => readdirSync(hubDir("tickets"))) ?? []) {
     const path = hubDir("tickets", name);
-    if (name.endsWith(".json") && (readJson(path, shape)?.expires ?? 0) <= Date.now()) rmSync(path, { force: true });
+    if (name.endsWith(".json") && (readJson(path, shape)?.expires ?? 0) <= Date.now())
+      rmSync(path, { force: true });
   }
   const [ticket, expires] = [newSecret(systemRandom), Date.now() + TICKET_MS];
   writeJson(pathOf(purpose, ticket), { expires });

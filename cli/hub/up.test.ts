@@ -25,20 +25,35 @@ test("up serves a folder: devices join by invites, edits flow both ways, and it 
   await eventually(() => browser.replica.pages.at("from-disk.md")).toBeDefined();
 
   const laptop = sandbox();
-  expect(await errorOf(laptop.run("--json", "join", hub.ready.invite, "copy"))).toMatchObject({ code: "bad-invite" });
-  expect(await errorOf(laptop.run("--json", "join", hub.ready.invite.slice(0, -3), "copy"))).toMatchObject({ code: "bad-invite" });
+  expect(await errorOf(laptop.run("--json", "join", hub.ready.invite, "copy"))).toMatchObject({
+    code: "bad-invite",
+  });
+  expect(await errorOf(laptop.run("--json", "join", hub.ready.invite.slice(0, -3), "copy"))).toMatchObject({
+    code: "bad-invite",
+  });
   expect(existsSync(laptop.path("copy"))).toBe(false);
   laptop.write({ "copy/mine.md": "Here before.\n" });
   const invite = await hub.invite();
-  expect(await laptop.json("join", invite, "copy", "--name", "colleague")).toMatchObject({ role: "writer", pages: 4 });
+  expect(await laptop.json("join", invite, "copy", "--name", "colleague")).toMatchObject({
+    role: "writer",
+    pages: 4,
+  });
   await eventually(hub.files).toEqual(readFiles(laptop.path("copy")));
 
   const { code, stdout } = await hub.process.stop("SIGTERM");
   expect(code).toBe(0);
   await reaches(link, "offline");
   const log = stdout.split("\n").filter((line) => line.includes('"level"'));
-  expect(log.map((line) => JSON.parse(line).event)).toEqual(expect.arrayContaining(["connected", "refused", "vault-stopped"]));
-  for (const secret of ["confidential", "launch", "colleague", parseLink(invite).invite, parseLink(hub.ready.invite).invite]) {
+  expect(log.map((line) => JSON.parse(line).event)).toEqual(
+    expect.arrayContaining(["connected", "refused", "vault-stopped"]),
+  );
+  for (const secret of [
+    "confidential",
+    "launch",
+    "colleague",
+    parseLink(invite).invite,
+    parseLink(hub.ready.invite).invite,
+  ]) {
     expect(log.join()).not.toContain(secret);
   }
 
@@ -70,8 +85,14 @@ async function wiretap(port: number) {
   const seen: Buffer[] = [];
   const server = createServer((near) => {
     const far = connect(port, "127.0.0.1");
-    for (const [from, to] of [[near, far], [far, near]]) {
-      from.on("data", (bytes) => seen.push(bytes)).on("error", () => to.destroy()).pipe(to);
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      from
+        .on("data", (bytes) => seen.push(bytes))
+        .on("error", () => to.destroy())
+        .pipe(to);
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -102,14 +123,21 @@ test("no title, path or text of an encrypted vault is on the hub's disk or the w
 
   // The link was for one vault.
   await guest.json("init", "second");
-  expect(await errorOf(guest.run("--json", "-C", "second", "sync", link))).toMatchObject({ code: "bad-invite" });
+  expect(await errorOf(guest.run("--json", "-C", "second", "sync", link))).toMatchObject({
+    code: "bad-invite",
+  });
 
   // With every device lost: the operator's invite, and the recovery key.
   const { vaults } = await hub.cli.json("hub", "vaults");
   expect(vaults).toMatchObject([{ name: "Encrypted vault", encrypted: true }]);
-  const rescue = (await hub.cli.json("-C", vaults[0].dir, "invite", "--role", "admin", "--url", tap.url)).invite;
+  const rescue = (await hub.cli.json("-C", vaults[0].dir, "invite", "--role", "admin", "--url", tap.url))
+    .invite;
   expect(await errorOf(guest.run("--json", "join", rescue, "rescued"))).toMatchObject({ code: "no-key" });
-  expect(await guest.json("join", rescue, "rescued", "--recovery-key", recoveryKey)).toMatchObject({ role: "admin", pages: 2, attachments: 1 });
+  expect(await guest.json("join", rescue, "rescued", "--recovery-key", recoveryKey)).toMatchObject({
+    role: "admin",
+    pages: 2,
+    attachments: 1,
+  });
 
   const { stdout } = await hub.process.stop();
   const onDisk = readdirSync(hub.cli.dir, { recursive: true, withFileTypes: true })
@@ -132,7 +160,10 @@ test("a vault at its size limit takes no more, says so, and takes it once the li
     const attachment = await replica.attach([randomBytes(2 ** 20)]);
     await replica.change((draft) => draft.create({ path, attachment }));
   }
-  expect((await reaches(link, "problem")).problem).toMatchObject({ code: "limit", message: expect.stringContaining("--max-vault-size") });
+  expect((await reaches(link, "problem")).problem).toMatchObject({
+    code: "limit",
+    message: expect.stringContaining("--max-vault-size"),
+  });
   await hub.process.stop();
   await hub.cli.start("--json", "up", "wiki", "--port", String(hub.ready.port)).event("ready");
   await reaches(link, "synced");
@@ -141,20 +172,23 @@ test("a vault at its size limit takes no more, says so, and takes it once the li
 
 const prlimit = findProgram("prlimit");
 
-test.skipIf(!prlimit)("S1: a hub that cannot write never says synced, shows the cause, and takes the edit later", async () => {
-  const hub = await runningHub({}, "--log", "info");
-  const { replica, live } = await device(hub.ready.invite);
-  const link = live(onTestFinished);
-  const { pid } = await hub.process.event("vault-started");
-  await reaches(link, "synced");
-  execFileSync(prlimit, [`--pid=${pid}`, "--fsize=0:"]);
-  const states = new Set();
-  link.subscribe(({ state }) => states.add(state));
-  await write(replica, "page.md", "Text.\n");
-  expect((await reaches(link, "problem")).problem.message).toMatch(/Cannot write.*disk has room/);
-  expect(await hub.process.event("vault-error")).toMatchObject({ level: "error" });
-  expect(states).not.toContain("synced");
-  execFileSync(prlimit, [`--pid=${pid}`, "--fsize=unlimited:"]);
-  await reaches(link, "synced");
-  await eventually(() => hub.files()["page.md"]).toBe(await read(replica, "page.md"));
-});
+test.skipIf(!prlimit)(
+  "S1: a hub that cannot write never says synced, shows the cause, and takes the edit later",
+  async () => {
+    const hub = await runningHub({}, "--log", "info");
+    const { replica, live } = await device(hub.ready.invite);
+    const link = live(onTestFinished);
+    const { pid } = await hub.process.event("vault-started");
+    await reaches(link, "synced");
+    execFileSync(prlimit, [`--pid=${pid}`, "--fsize=0:"]);
+    const states = new Set();
+    link.subscribe(({ state }) => states.add(state));
+    await write(replica, "page.md", "Text.\n");
+    expect((await reaches(link, "problem")).problem.message).toMatch(/Cannot write.*disk has room/);
+    expect(await hub.process.event("vault-error")).toMatchObject({ level: "error" });
+    expect(states).not.toContain("synced");
+    execFileSync(prlimit, [`--pid=${pid}`, "--fsize=unlimited:"]);
+    await reaches(link, "synced");
+    await eventually(() => hub.files()["page.md"]).toBe(await read(replica, "page.md"));
+  },
+);

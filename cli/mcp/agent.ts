@@ -46,12 +46,13 @@ async function openOwnReplica(host: Replica, home: Home, name: string): Promise<
   const first = generations.read(home).successors[0]?.of ?? vaultOf(host);
   const own = agentHome(first, name, readKeys(home).vaultKey);
   const remote = { name: "its host", address: { kind: "file", path: home.dir }, isDefault: false } as const;
-  for (const out = new Output(false); ; ) {
+  for (const out = new Output(false); ;) {
     const replica = await openReplica(own);
     if ((replica.vault ?? host.vault) === host.vault) return replica;
     try {
       await syncRemote(replica, own, remote, { out });
-      if (!(await followSuccessor(own, replica, out, remote))) throw new OkfError("sealed", "The vault was compacted. Sync first.");
+      if (!(await followSuccessor(own, replica, out, remote)))
+        throw new OkfError("sealed", "The vault was compacted. Sync first.");
     } finally {
       await replica.close();
     }

@@ -44,7 +44,11 @@ test("an agent is reviewed, confined, undone and removed from an admin's own com
   await admin.json("remove-writer", "scribe");
   expect((await agent.run("sync")).stderr).toContain("removed from the vault");
   const { members } = await hub.json("writers");
-  expect(members.map(({ name, removed }) => [name, removed])).toEqual([["admin", false], ["owner", false], ["scribe", true]]);
+  expect(members.map(({ name, removed }) => [name, removed])).toEqual([
+    ["admin", false],
+    ["owner", false],
+    ["scribe", true],
+  ]);
 
   await hub.process.stop();
   expect(await admin.json("policy", "admin", "--name", "offline admin")).toMatchObject({ pending: true });
@@ -60,7 +64,10 @@ test("a key's held changes count once add-writer admits it", async () => {
   await guest.json("-C", "wiki", "ingest");
   await owner.json("-C", "wiki", "sync", guest.path("wiki"));
   const { waiting } = await owner.json("-C", "wiki", "writers");
-  expect([waiting, readFiles(owner.path("wiki"))["b.md"]]).toEqual([[{ writer: expect.any(String), ops: 1 }], undefined]);
+  expect([waiting, readFiles(owner.path("wiki"))["b.md"]]).toEqual([
+    [{ writer: expect.any(String), ops: 1 }],
+    undefined,
+  ]);
   await owner.json("-C", "wiki", "add-writer", waiting[0].writer.slice(0, 8), "--name", "guest");
   expect(readFiles(owner.path("wiki"))["b.md"]).toBe("B.\n");
 });

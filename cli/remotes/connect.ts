@@ -88,7 +88,8 @@ export function clientOptions(
     async pulled(peer) {
       await replica.reauthor();
       await answerRequests(replica);
-      const canKeep = isDefault && (peer.vault ?? options.vault) === undefined && peer.notes.guest === undefined;
+      const canKeep =
+        isDefault && (peer.vault ?? options.vault) === undefined && peer.notes.guest === undefined;
       const isCentral = home.bare || servedAt.read(home) !== undefined;
       if (canKeep && !isCentral && (await handOver(replica, peer.writer, placeName(address)))) {
         out.warn(

@@ -38,8 +38,12 @@ export function noteSuccessor(home: Home, { vault: of, governance: { sealed } }:
 
 /** Whether commands have moved on from this generation. */
 export function isSuperseded(home: Home, { vault, governance }: Replica): boolean {
-  const { current, successors } = governance.sealed ? generations.read(home) : { current: undefined, successors: [] };
-  return successors.slice(0, successors.findIndex((each) => each.vault === current) + 1).some(({ of }) => of === vault);
+  const { current, successors } = governance.sealed
+    ? generations.read(home)
+    : { current: undefined, successors: [] };
+  return successors
+    .slice(0, successors.findIndex((each) => each.vault === current) + 1)
+    .some(({ of }) => of === vault);
 }
 
 /** Refuses a generation that `compact --prune` has deleted. */
@@ -47,7 +51,10 @@ export function assertKept(home: Home, vault: VaultId): void {
   const isEarlier = generations.read(home).successors.some(({ of }) => of === vault);
   if (!isEarlier || existsSync(join(generationDir(home, vault), "store"))) return;
   const advice = "Export this copy, join the vault afresh, and import what you had not synced.";
-  throw new OkfError("not-found", `The vault was compacted, and this generation of it has been deleted. ${advice}`);
+  throw new OkfError(
+    "not-found",
+    `The vault was compacted, and this generation of it has been deleted. ${advice}`,
+  );
 }
 
 /** From here on, commands open this generation. */

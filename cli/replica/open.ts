@@ -37,11 +37,7 @@ export const identityOf = async ({ seed, vaultKey }: Keys) => ({
   cipher: vaultKey && (await cipherOf(vaultKey)),
 });
 
-export async function openWith(
-  home: Home,
-  keys: Keys,
-  options: OpenOptions = {},
-): Promise<Replica> {
+export async function openWith(home: Home, keys: Keys, options: OpenOptions = {}): Promise<Replica> {
   const dir = options.dir ?? generationDir(home, options.vault);
   const blobs = new FileBlobs(join(home.state, "blobs"));
   return Replica.open({

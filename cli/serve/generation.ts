@@ -10,10 +10,17 @@ import type { Home } from "../replica/home.ts";
  * A replica that was compacted answers each client from the generation that the client's greeting names. That
  * chooses among this one replica's stores, and never a path. The stream that comes back still has the greeting.
  */
-export async function generationAsked(home: Home, stream: ByteStream): Promise<{ vault?: VaultId; stream: ByteStream }> {
+export async function generationAsked(
+  home: Home,
+  stream: ByteStream,
+): Promise<{ vault?: VaultId; stream: ByteStream }> {
   const { successors } = generations.read(home);
   if (successors.length === 0) return { stream };
-  const [chunks, reader, read] = [stream.incoming[Symbol.asyncIterator](), new FrameReader(DEFAULT_LIMITS), [] as Bytes[]];
+  const [chunks, reader, read] = [
+    stream.incoming[Symbol.asyncIterator](),
+    new FrameReader(DEFAULT_LIMITS),
+    [] as Bytes[],
+  ];
   let asked: VaultId | undefined;
   for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
     read.push(next.value);

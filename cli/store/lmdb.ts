@@ -89,9 +89,9 @@ export class LmdbStore implements Store {
     return () => watcher.close();
   }
 
-  /** Writes one consistent state to a file, without its free pages, while others go on committing. */
-  copyTo(path: string): Promise<void> {
-    return this.#db.backup(path, true);
+  /** Writes one consistent state to `dir/data.mdb`, without its free pages, while others go on committing. */
+  copyTo(dir: string): Promise<void> {
+    return this.#db.backup(dir, true);
   }
 
   async close(): Promise<void> {

@@ -31,12 +31,21 @@ export async function checkStore(context: Context, options: StoreOptions): Promi
   const { out } = context;
   const dir = generationDir(home);
   // LMDB trusts its file: where that is cut short or overwritten, reading it can end the process.
-  const probed = spawnSync(process.execPath, [process.argv[1] ?? "", "-C", home.dir, "check", "--store", "--probe"]);
+  const probed = spawnSync(process.execPath, [
+    process.argv[1] ?? "",
+    "-C",
+    home.dir,
+    "check",
+    "--store",
+    "--probe",
+  ]);
   const ports = { ...(await identityOf(readKeys(home))), blobs: new FileBlobs(join(home.state, "blobs")) };
   let store = probed.status === 0 ? new LmdbStore(join(dir, "store")) : undefined;
   try {
     const readable = store;
-    const found = readable && (await withProgress(out, "Checking", (update) => inspectStore({ ...ports, store: readable }, update)));
+    const found =
+      readable &&
+      (await withProgress(out, "Checking", (update) => inspectStore({ ...ports, store: readable }, update)));
     const faults = found?.faults ?? [`${join(dir, "store")} cannot be read.`];
     damaged.write(home, faults.length > 0);
     if (faults.length === 0 || !(options.fix ?? options.from)) return report(context, faults, found);
@@ -44,7 +53,8 @@ export async function checkStore(context: Context, options: StoreOptions): Promi
     const sound = found?.sound ?? (await scratchReplica(ports));
     for (const id of found?.corrupt ?? []) rmSync(ports.blobs.pathOf(id));
     if (options.from !== undefined) await refill(context, home, sound, options.from);
-    if (!sound.vault) return report(context, [...faults, "No record of it can be saved without another replica."], found);
+    if (!sound.vault)
+      return report(context, [...faults, "No record of it can be saved without another replica."], found);
     if (!store) {
       renameSync(join(dir, "store"), join(dir, `store.damaged-${Date.now()}`));
       store = new LmdbStore(join(dir, "store"));
@@ -60,7 +70,7 @@ export async function checkStore(context: Context, options: StoreOptions): Promi
 const probe = (home: Home) =>
   withReplica(home, ({ ports: { store } }) =>
     store.read(async (snapshot) => {
-      for (let from: string | undefined = " "; from !== undefined; ) {
+      for (let from: string | undefined = " "; from !== undefined;) {
         const rows: [string, unknown][] = await snapshot.range({ from, to: "\x7f", limit: 256 });
         from = rows[255] && `${rows[255][0]} `;
       }
@@ -81,7 +91,8 @@ async function refill(context: Context, home: Home, sound: Replica, from: string
     for await (const record of source.log.since(new Map())) {
       records.push(record);
       for (const id of [...record.blobs, spillOf(record) ?? []].flat()) {
-        if ((await ours.size(id)) === undefined && (await theirs.size(id)) !== undefined) await storeBlob(ours, theirs.read(id));
+        if ((await ours.size(id)) === undefined && (await theirs.size(id)) !== undefined)
+          await storeBlob(ours, theirs.read(id));
       }
     }
     await sound.receive(records, { verifyEach: true });
@@ -100,12 +111,25 @@ function report({ out }: Context, faults: readonly string[], found?: Inspection)
   if (!ok) process.exitCode = EXIT.error;
 }
 
-async function reportRefill({ out }: Context, faults: readonly string[], { log }: Replica, found?: Inspection) {
+async function reportRefill(
+  { out }: Context,
+  faults: readonly string[],
+  { log }: Replica,
+  found?: Inspection,
+) {
   const heads = [...(found?.log.heads ?? [])];
-  const lostOps = heads.reduce((sum, [writer, { seq }]) => sum + Math.max(0, seq - (log.heads.get(writer)?.seq ?? 0)), 0);
+  const lostOps = heads.reduce(
+    (sum, [writer, { seq }]) => sum + Math.max(0, seq - (log.heads.get(writer)?.seq ?? 0)),
+    0,
+  );
   const awaited = (await log.lackingBlobs()).length;
-  out.result({ ok: true, mended: faults, lostOps: found && lostOps, awaited }, [...abridged(faults), "The store is sound again."]);
+  out.result({ ok: true, mended: faults, lostOps: found && lostOps, awaited }, [
+    ...abridged(faults),
+    "The store is sound again.",
+  ]);
   if (lostOps + awaited === 0) return;
   const lacking = `${counted(lostOps, "change")} and ${counted(awaited, "attachment")}`;
-  out.warn(`It lacks ${lacking}. Devices that hold them bring them back when they sync: change nothing here until then.`);
+  out.warn(
+    `It lacks ${lacking}. Devices that hold them bring them back when they sync: change nothing here until then.`,
+  );
 }

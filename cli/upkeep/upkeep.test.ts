@@ -35,7 +35,11 @@ test("S4: a backup taken under load restores the keeper, and devices bring back 
 
   expect(await hub.cli.json("backup", "backup", "--restore", "wiki")).toMatchObject({ keeper: true });
   await hub.restart();
-  await eventually(hub.files).toMatchObject({ "a.md": "A.\n", "counter.md": `${saves}\n`, "late.md": "After the backup.\n" });
+  await eventually(hub.files).toMatchObject({
+    "a.md": "A.\n",
+    "counter.md": `${saves}\n`,
+    "late.md": "After the backup.\n",
+  });
   await late.sync();
   const newcomer = await device(await hub.invite());
   expect((await newcomer.sync()).received.blobs).toBe(1);
@@ -75,10 +79,15 @@ test.each([
 });
 
 const concept = (...paragraphs: string[]) => `---\ntype: Note\n---\n${paragraphs.join("\n\n")}\n`;
-const edit = (cli, path: string, text: string, other: string) => cli.write({ [path]: cli.read(path).replace(text, other) });
+const edit = (cli, path: string, text: string, other: string) =>
+  cli.write({ [path]: cli.read(path).replace(text, other) });
 
 test("compact on an admin's computer moves a running hub on, and a device that slept loses nothing", async () => {
-  const hub = await runningHub({ "page.md": concept("One.", "Two.", "Three.", "Four."), "note.md": "A.\n\nB.\n", "image.png": IMAGE });
+  const hub = await runningHub({
+    "page.md": concept("One.", "Two.", "Three.", "Four."),
+    "note.md": "A.\n\nB.\n",
+    "image.png": IMAGE,
+  });
   const [admin, sleeper] = [sandbox(), sandbox()];
   await admin.json("join", hub.ready.invite, ".");
   await sleeper.json("join", await hub.invite(), ".");
@@ -117,9 +126,10 @@ test("a replica follows two compactions through a bare remote", async () => {
   await cli.json("join", "central", "second");
   edit(cli, "second/page.md", "Two.", "Two, late.");
   await cli.json("-C", "first", "compact");
+  edit(cli, "first/page.md", "One.", "One, between.");
   const { vault, predecessor } = await cli.json("-C", "first", "compact");
   expect(predecessor.generation).toBe(3);
   expect(await cli.json("-C", "second", "sync")).toMatchObject({ vault });
   expect(await cli.json("join", "central", "third")).toMatchObject({ vault });
-  expect(cli.read("third/page.md")).toContain("One.\n\nTwo, late.\n");
+  expect(cli.read("third/page.md")).toContain("One, between.\n\nTwo, late.\n");
 });

@@ -36,7 +36,10 @@ export const scratchReplica = (ports: Omit<ReplicaPorts, "store" | "cache">): Pr
   Replica.open({ ...ports, store: new MemoryStore(), cache: new MemoryStore() });
 
 /** Verifies every signature, chain and blob, folds the log again and compares the views, all on one snapshot. */
-export function inspectStore(ports: Omit<ReplicaPorts, "cache">, onProgress?: (done: number, total: number) => void): Promise<Inspection> {
+export function inspectStore(
+  ports: Omit<ReplicaPorts, "cache">,
+  onProgress?: (done: number, total: number) => void,
+): Promise<Inspection> {
   return ports.store.read(async (snapshot) => {
     const faults: string[] = [];
     const log = await readLogState(snapshot);
@@ -61,11 +64,29 @@ export function inspectStore(ports: Omit<ReplicaPorts, "cache">, onProgress?: (d
     }
     faults.push(...(await chainFaults(snapshot, log, sound)));
     if (faults.length === 0) {
-      const frozen: Store = { read: (body) => body(snapshot), commit: () => Promise.resolve(true), watch: () => () => undefined, close: () => Promise.resolve() };
-      const compared = Replica.open({ ...ports, store: frozen, cache: new MemoryStore() }).then((stored) => viewFaults(stored, sound));
-      faults.push(...(await compared.catch((error: unknown) => [`The view cannot be read: ${messageOf(error)}`])));
+      const frozen: Store = {
+        read: (body) => body(snapshot),
+        commit: () => Promise.resolve(true),
+        watch: () => () => undefined,
+        close: () => Promise.resolve(),
+      };
+      const compared = Replica.open({ ...ports, store: frozen, cache: new MemoryStore() }).then((stored) =>
+        viewFaults(stored, sound),
+      );
+      faults.push(
+        ...(await compared.catch((error: unknown) => [`The view cannot be read: ${messageOf(error)}`])),
+      );
     }
-    return { faults, records: records.length, blobs: named.size - awaited, awaited, corrupt, sound, log, version: snapshot.version };
+    return {
+      faults,
+      records: records.length,
+      blobs: named.size - awaited,
+      awaited,
+      corrupt,
+      sound,
+      log,
+      version: snapshot.version,
+    };
   });
 }
 
@@ -95,7 +116,8 @@ async function chainFaults(reader: Reader, log: LogState, { log: sound, vault }:
   }
   for await (const [key, { chain }] of recordRows.scan(reader)) {
     const [writer = "", counter = ""] = key.split("/");
-    if (!broken.has(writer) && chain !== (await sound.chainAt(writer as WriterId, parseInt(counter, 16)))) broken.add(writer);
+    if (!broken.has(writer) && chain !== (await sound.chainAt(writer as WriterId, parseInt(counter, 16))))
+      broken.add(writer);
   }
   const faults = [...broken].map((writer) => `The chain of writer ${writer} does not hold to its end.`);
   const agrees = log.vault === vault && log.frontier.join() === sound.frontier.join();
@@ -107,9 +129,11 @@ async function viewFaults(stored: Replica, sound: Replica): Promise<string[]> {
     canonical(await read(stored.pages)) !== canonical(await read(sound.pages));
   const faults = [];
   for (const { id, path } of await sound.pages.list()) {
-    if (await differs((pages) => Promise.all([pages.get(id), pages.history(id)]))) faults.push(`The view of ${path} is not what the log says.`);
+    if (await differs((pages) => Promise.all([pages.get(id), pages.history(id)])))
+      faults.push(`The view of ${path} is not what the log says.`);
   }
-  const whole = (pages: Replica["pages"]) => Promise.all([pages.viewHash(), pages.list(), pages.count(), pages.trash(), pages.flags()]);
+  const whole = (pages: Replica["pages"]) =>
+    Promise.all([pages.viewHash(), pages.list(), pages.count(), pages.trash(), pages.flags()]);
   return faults.length === 0 && (await differs(whole)) ? ["The view is not what the log says."] : faults;
 }
 

@@ -1,23 +1,16 @@
 import { OkfError } from "../errors.ts";
-import type { PageId } from "../ids.ts";
+import type { PageId, VaultId } from "../ids.ts";
 import { storeBlob } from "../log/blobs.ts";
 import type { Replica } from "../replica.ts";
+import { merge } from "../text/merge.ts";
 import type { Draft } from "../vault/draft.ts";
 import type { Attachment, Conflict, Page } from "../vault/page.ts";
 import { filling } from "./compact.ts";
 
-/** Whether `next` holds all that the compaction of `old` made. */
-export async function isWhole(old: Replica, next: Replica): Promise<boolean> {
-  const { sealed } = old.governance;
-  return (
-    sealed !== undefined && next.vault === sealed.successor && (await next.log.get(sealed.head)) !== undefined
-  );
-}
-
 /**
  * Makes again in `next` the changes of this device that came too late for the sealed vault `old`. They are edits
  * of the pages as they were compacted, so they merge with what others have done since. `next` has the same keys,
- * and must be whole. Returns the paths of the pages that were carried, and of those that this device
+ * and is in use. Returns the paths of the pages that were carried, and of those that this device
  * may no longer write, which stay in `old`.
  */
 export async function carryAcross(
@@ -46,7 +39,8 @@ export async function carryAcross(
 
 async function bring(attachment: Attachment | undefined, { ports: from }: Replica, { ports: to }: Replica) {
   if (!attachment || (await to.blobs.size(attachment.blob)) !== undefined) return;
-  if ((await from.blobs.size(attachment.blob)) !== undefined) await storeBlob(to.blobs, from.blobs.read(attachment.blob));
+  if ((await from.blobs.size(attachment.blob)) !== undefined)
+    await storeBlob(to.blobs, from.blobs.read(attachment.blob));
 }
 
 /** A page as its vault began. */
@@ -62,24 +56,46 @@ async function create(draft: Draft, page: Page): Promise<void> {
   await draft.create({ id: page.id, path: page.claim, collide: true, ...filling(page) });
 }
 
-/** `sealed` is the page as the old vault ended, `base` the same in the successor, and `wanted` this device's. */
+/**
+ * `sealed` is the page as the old vault ended, and `wanted` this device's. `base` is the page as the successor
+ * began, which is `sealed` again unless there were generations in between.
+ */
 async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page): Promise<void> {
   // Of a deleted page the successor has only the id.
-  if (sealed.deleted && wanted.attachment) {
-    await draft.create({ path: wanted.claim, collide: true, attachment: wanted.attachment });
+  if (wanted.attachment && !base.attachment) {
+    if (!wanted.deleted) await draft.create({ path: wanted.claim, collide: true, attachment: wanted.attachment });
     return;
   }
   if (sealed.deleted && !wanted.deleted) await draft.undelete(base.id);
-  // A text that overlaps the sealed one must not descend from it, or it would replace what its author never saw.
   const overlaps = wanted.conflicts.some(({ tip }) => !sealed.conflicts.some((known) => known.tip === tip));
-  const spelled = ({ body, attachment }: Page | Conflict) => attachment?.digest ?? body;
   const known = [sealed, ...sealed.conflicts].map(spelled);
-  const from = { id: base.id, tips: overlaps ? [] : base.tips };
   for (const side of [wanted, ...wanted.conflicts].filter((each) => !known.includes(spelled(each)))) {
-    await (side.attachment ? draft.replaceAttachment(from, side.attachment) : draft.setBody(from, side.body));
+    const isSame = spelled(base) === spelled(sealed) || spelled(base) === "";
+    const merged = isSame ? side.body : side.attachment ? undefined : merge(sealed.body, base.body, side.body);
+    // A text that overlaps another must not descend from it, or it would replace what its author never saw.
+    const from = { id: base.id, tips: overlaps || merged === undefined ? [] : base.tips };
+    await (side.attachment ? draft.replaceAttachment(from, side.attachment) : draft.setBody(from, merged ?? side.body));
   }
-  await draft.save(base, { ...wanted, body: base.body });
-  if (wanted.claim !== sealed.claim)
-    await draft.move(base.id, wanted.claim, { was: base.claim, collide: true });
+  const { frame, fields } = base.fields.length > 0 ? sealed : base;
+  await draft.save({ ...base, frame, fields }, { ...wanted, body: base.body });
+  if (wanted.claim !== sealed.claim) await draft.move(base.id, wanted.claim, { was: sealed.claim, collide: true });
   if (wanted.deleted && !sealed.deleted) await draft.delete(base);
+}
+
+const spelled = ({ body, attachment }: Page | Conflict) => attachment?.digest ?? body;
+
+/**
+ * Finds the generation that is in use after the sealed vault `old`, and runs `arrive` on it. `visit` opens and
+ * syncs a generation for as long as its `body` runs. Undefined while one of them has yet to come whole.
+ */
+export function latestAfter<T>(
+  old: Replica,
+  visit: (sealed: Replica, vault: VaultId, body: (next: Replica) => Promise<T | undefined>) => Promise<T | undefined>,
+  arrive: (next: Replica) => Promise<T>,
+): Promise<T | undefined> {
+  const { sealed } = old.governance;
+  if (!sealed) return arrive(old);
+  return visit(old, sealed.successor, async (next) =>
+    next.vault === sealed.successor && (await next.log.get(sealed.head)) ? latestAfter(next, visit, arrive) : undefined,
+  );
 }

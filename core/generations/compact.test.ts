@@ -8,7 +8,7 @@ import { paths, team } from "../people/testing/team.ts";
 import type { Replica } from "../replica.ts";
 import { deliver, newReplica, pageAt, read, write } from "../testing/replicas.ts";
 import { standingOf } from "../vault/governance.ts";
-import { carryAcross, isWhole } from "./carry.ts";
+import { carryAcross, latestAfter } from "./carry.ts";
 import { makeSuccessor } from "./compact.ts";
 
 const beside = ({ ports: { signer, blobs, cipher } }: Replica) => newReplica({ signer, blobs, cipher });
@@ -138,11 +138,11 @@ test("a device that slept through a compaction merges its changes into the succe
 
   await sync(late);
   const lateNext = await beside(late);
-  expect(await isWhole(late, lateNext)).toBe(false);
+  const carry = () => latestAfter(late, (_sealed, _vault, body) => body(lateNext), (latest) => carryAcross(late, latest));
+  expect(await carry()).toBeUndefined();
   await deliver(next, lateNext);
-  expect(await isWhole(late, lateNext)).toBe(true);
-  expect((await carryAcross(late, lateNext)).carried).toHaveLength(6);
-  await carryAcross(late, lateNext);
+  expect((await carry()).carried).toHaveLength(6);
+  await carry();
   await deliver(lateNext, next);
 
   expect(await paths(next)).toEqual(["contested.md", "created.md", "edited.md", "elsewhere.md"]);

@@ -65,7 +65,12 @@ export const governanceOp = z.discriminatedUnion("op", [
     /** In an encrypted vault: its real name, sealed. */
     sealedName: z.optional(upTo(1024)),
     keyId: z.optional(textOf<string>((text) => /^[0-9a-f]{1,64}$/.test(text))),
-    founder: z.object({ name: displayName, kind: z.optional(profile.shape.kind), member: z.optional(id), device: z.optional(displayName) }),
+    founder: z.object({
+      name: displayName,
+      kind: z.optional(profile.shape.kind),
+      member: z.optional(id),
+      device: z.optional(displayName),
+    }),
     predecessor: z.optional(z.object({ vault, viewHash: upTo(64), generation: count })),
   }),
   z.object({

@@ -14,7 +14,8 @@ export async function device(link: string, name = "guest") {
   const { hub, vault, invite, key } = parseLink(link);
   const replica: Replica = await newReplica({ cipher: key && (await cipherOf(key)) });
   const { signer } = replica.ports;
-  const connect = async () => logIn(await connectSocket(socketUrl(hub, vault)), { signer, hub, vault, invite, name });
+  const connect = async () =>
+    logIn(await connectSocket(socketUrl(hub, vault)), { signer, hub, vault, invite, name });
   return {
     replica,
     connect,
