@@ -20,7 +20,7 @@ import { removeOriginFolder } from "./store/files.ts";
 const newKeys = () => generateKey(false).catch(() => generateKey(false));
 
 export async function list(): Promise<VaultSummary[]> {
-  const entries = await allEntries();
+  const entries = (await allEntries()).filter(({ successor }) => !successor);
   entries.sort((left, right) => left.name.localeCompare(right.name));
   return entries.map(({ id, name, hub, secret }) => ({ id, name, hub, encrypted: secret !== undefined }));
 }
@@ -83,3 +83,5 @@ export async function remove(id: VaultId): Promise<void> {
   await Promise.all(Object.values(names).map((name) => deleteDB(name)));
   await removeOriginFolder(names.blobs);
 }
+
+export const moveOn = async (id: VaultId) => (await import("./succession.ts")).moveOn(id, remove);

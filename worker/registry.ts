@@ -18,6 +18,8 @@ export interface Entry {
   readonly credentials?: Credentials;
   /** This browser has, at some time, held all that the hub did. */
   readonly cloned: boolean;
+  /** The vault was compacted, and this browser has moved on to that one. */
+  readonly successor?: VaultId;
 }
 
 export type VaultSummary = Pick<Entry, "id" | "name" | "hub"> & { readonly encrypted: boolean };

@@ -10,10 +10,11 @@ import type { SyncStatus } from "./status.ts";
 /** What a tab can ask of an open vault. Whatever the first page does not need is loaded by its first call. */
 export const vaultApi = ({ id, replica, link }: Session) => ({
   async about() {
-    const { name, hub, cloned } = await entryOf(id);
+    const { name, hub, cloned, successor } = await entryOf(id);
     const { writer, governance, vault, ports } = replica;
     const locked = governance.keyId !== undefined && governance.keyId !== ports.cipher?.id;
-    return { id, name, hub, writer, governance, locked, cloned: cloned && vault !== undefined };
+    const compacted = (successor ?? governance.sealed) !== undefined;
+    return { id, name, hub, writer, governance, locked, compacted, cloned: cloned && vault !== undefined };
   },
   /** After every commit, by any tab. Returns how to stop. */
   subscribe: (listener: (change: { pages: readonly PageId[] }) => void) =>

@@ -4,7 +4,6 @@ import { vaultOf } from "../../core/people/found.ts";
 import type { Replica } from "../../core/replica.ts";
 import { counted } from "../../core/wording.ts";
 import { locked } from "../folder/lock.ts";
-import { rebaseFolder } from "../folder/rebase.ts";
 import type { Output } from "../output.ts";
 import { centralRemote } from "../people/keeper.ts";
 import { syncRemote } from "../remotes/sync.ts";
@@ -33,16 +32,16 @@ export async function followSuccessor(
       await next.close();
     }
   }
-  const moved = await latestAfter(old, visit, (next) => locked(home, () => moveTo(next)).then(() => true));
+  const moved = await latestAfter<true>(old, visit, (next) => locked(home, () => moveTo(next)).then(() => true));
   return moved ?? false;
 
   async function moveTo(next: Replica): Promise<void> {
     if (isSuperseded(home, old)) return;
     const { carried, left } = await carryAcross(old, next);
-    if (!home.bare) await rebaseFolder(home, old, next);
     makeCurrent(home, vaultOf(next));
     const own = carried.length > 0 ? `, with its changes to ${counted(carried.length, "page")}` : "";
     out.notice(`The vault was compacted. This replica has moved on to its successor${own}.`);
-    for (const path of left) out.warn(`Your change to ${path} was left behind, because you may no longer write there.`);
+    for (const path of left)
+      out.warn(`Your change to ${path} was left behind, because you may no longer write there.`);
   }
 }

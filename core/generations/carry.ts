@@ -44,7 +44,7 @@ async function bring(attachment: Attachment | undefined, { ports: from }: Replic
 }
 
 /** A page as its vault began. */
-export async function asCompacted({ pages }: Replica, id: PageId): Promise<Page | undefined> {
+async function asCompacted({ pages }: Replica, id: PageId): Promise<Page | undefined> {
   const first = (await pages.history(id)).at(-1);
   return first && pages.asOf(id, first.by.op);
 }
@@ -63,7 +63,8 @@ async function create(draft: Draft, page: Page): Promise<void> {
 async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page): Promise<void> {
   // Of a deleted page the successor has only the id.
   if (wanted.attachment && !base.attachment) {
-    if (!wanted.deleted) await draft.create({ path: wanted.claim, collide: true, attachment: wanted.attachment });
+    if (!wanted.deleted)
+      await draft.create({ path: wanted.claim, collide: true, attachment: wanted.attachment });
     return;
   }
   if (sealed.deleted && !wanted.deleted) await draft.undelete(base.id);
@@ -71,14 +72,21 @@ async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page): Pro
   const known = [sealed, ...sealed.conflicts].map(spelled);
   for (const side of [wanted, ...wanted.conflicts].filter((each) => !known.includes(spelled(each)))) {
     const isSame = spelled(base) === spelled(sealed) || spelled(base) === "";
-    const merged = isSame ? side.body : side.attachment ? undefined : merge(sealed.body, base.body, side.body);
+    const merged = isSame
+      ? side.body
+      : side.attachment
+        ? undefined
+        : merge(sealed.body, base.body, side.body);
     // A text that overlaps another must not descend from it, or it would replace what its author never saw.
     const from = { id: base.id, tips: overlaps || merged === undefined ? [] : base.tips };
-    await (side.attachment ? draft.replaceAttachment(from, side.attachment) : draft.setBody(from, merged ?? side.body));
+    await (side.attachment
+      ? draft.replaceAttachment(from, side.attachment)
+      : draft.setBody(from, merged ?? side.body));
   }
   const { frame, fields } = base.fields.length > 0 ? sealed : base;
   await draft.save({ ...base, frame, fields }, { ...wanted, body: base.body });
-  if (wanted.claim !== sealed.claim) await draft.move(base.id, wanted.claim, { was: sealed.claim, collide: true });
+  if (wanted.claim !== sealed.claim)
+    await draft.move(base.id, wanted.claim, { was: sealed.claim, collide: true });
   if (wanted.deleted && !sealed.deleted) await draft.delete(base);
 }
 
@@ -90,12 +98,18 @@ const spelled = ({ body, attachment }: Page | Conflict) => attachment?.digest ??
  */
 export function latestAfter<T>(
   old: Replica,
-  visit: (sealed: Replica, vault: VaultId, body: (next: Replica) => Promise<T | undefined>) => Promise<T | undefined>,
+  visit: (
+    sealed: Replica,
+    vault: VaultId,
+    body: (next: Replica) => Promise<T | undefined>,
+  ) => Promise<T | undefined>,
   arrive: (next: Replica) => Promise<T>,
 ): Promise<T | undefined> {
   const { sealed } = old.governance;
   if (!sealed) return arrive(old);
   return visit(old, sealed.successor, async (next) =>
-    next.vault === sealed.successor && (await next.log.get(sealed.head)) ? latestAfter(next, visit, arrive) : undefined,
+    next.vault === sealed.successor && (await next.log.get(sealed.head))
+      ? latestAfter(next, visit, arrive)
+      : undefined,
   );
 }

@@ -28,54 +28,47 @@ async function compact(old: Replica, options?) {
 test.each([
   ["plain", undefined],
   ["encrypted", await cipherOf(new Uint8Array(32))],
-])(
-  "I11 (%s): a successor has every page's id and bytes, its people, and no history",
-  async (_, cipher) => {
-    const { hub, sync, join } = await team({ cipher });
-    const [agent, gone] = [
-      await join("agent", { kind: "agent", namespaces: ["notes"], rate: 9 }),
-      await join("gone"),
-    ];
-    const admin = await join("admin", { role: "admin" });
-    await removeMember(hub, gone.writer);
-    await write(
-      hub,
-      "concept.md",
-      "\ufeff---\r\n# why\r\ntype: 'Idea'\r\ntags: [b,  a]\r\n---\r\nFirst.\r\n",
-    );
-    for (const text of ["Old.\n", "A plain note.\n"]) await write(hub, "notes/plain.md", text);
-    await write(hub, "doomed.md", "Shed this.\n");
-    const deleted = await remove(hub, "doomed.md");
-    await write(hub, "doomed.md", "Its place is taken.\n");
-    const attachment = await hub.attach([toUtf8("bytes")]);
-    await hub.change((draft) => draft.create({ path: "a.bin", attachment }));
-    await sync(admin);
+])("I11 (%s): a successor has every page's id and bytes, its people, and no history", async (_, cipher) => {
+  const { hub, sync, join } = await team({ cipher });
+  const [agent, gone] = [
+    await join("agent", { kind: "agent", namespaces: ["notes"], rate: 9 }),
+    await join("gone"),
+  ];
+  const admin = await join("admin", { role: "admin" });
+  await removeMember(hub, gone.writer);
+  await write(hub, "concept.md", "\ufeff---\r\n# why\r\ntype: 'Idea'\r\ntags: [b,  a]\r\n---\r\nFirst.\r\n");
+  for (const text of ["Old.\n", "A plain note.\n"]) await write(hub, "notes/plain.md", text);
+  await write(hub, "doomed.md", "Shed this.\n");
+  const deleted = await remove(hub, "doomed.md");
+  await write(hub, "doomed.md", "Its place is taken.\n");
+  const attachment = await hub.attach([toUtf8("bytes")]);
+  await hub.change((draft) => draft.create({ path: "a.bin", attachment }));
+  await sync(admin);
 
-    const { next, pages } = await compact(admin);
-    await sync(admin);
-    const contents = async ({ pages }) =>
-      (await pages.getMany((await pages.list()).map(({ id }) => id))).map(
-        ({ version, tips, changed, ...kept }) => kept,
-      );
-    const people = async (replica) =>
-      (await listPeople(replica)).members
-        .filter(({ removed }) => !removed)
-        .map(({ devices, ...member }) => [member, devices.map(({ writer, keeper }) => [writer, keeper])]);
-    expect(pages).toBe(4);
-    expect(await contents(next)).toEqual(await contents(admin));
-    expect(await people(next)).toEqual(await people(admin));
-    expect(await vaultName(next)).toBe("Secret plans");
-    expect(next.governance).toMatchObject({
-      keeper: hub.writer,
-      predecessor: { vault: hub.vault, generation: 2 },
-    });
-    expect(standingOf(next.governance, gone.writer, 0).verdict).toBe("revoked");
-    expect(await next.pages.trash()).toMatchObject([{ id: deleted, body: "" }]);
-    expect(await next.pages.history((await pageAt(next, "notes/plain.md")).id)).toHaveLength(1);
-    await sync(agent);
-    await expect(write(agent, "notes/late.md", "Late.\n")).rejects.toMatchObject({ code: "sealed" });
-  },
-);
+  const { next, pages } = await compact(admin);
+  await sync(admin);
+  const contents = async ({ pages }) =>
+    (await pages.getMany((await pages.list()).map(({ id }) => id))).map(
+      ({ version, tips, changed, ...kept }) => kept,
+    );
+  const people = async (replica) =>
+    (await listPeople(replica)).members
+      .filter(({ removed }) => !removed)
+      .map(({ devices, ...member }) => [member, devices.map(({ writer, keeper }) => [writer, keeper])]);
+  expect(pages).toBe(4);
+  expect(await contents(next)).toEqual(await contents(admin));
+  expect(await people(next)).toEqual(await people(admin));
+  expect(await vaultName(next)).toBe("Secret plans");
+  expect(next.governance).toMatchObject({
+    keeper: hub.writer,
+    predecessor: { vault: hub.vault, generation: 2 },
+  });
+  expect(standingOf(next.governance, gone.writer, 0).verdict).toBe("revoked");
+  expect(await next.pages.trash()).toMatchObject([{ id: deleted, body: "" }]);
+  expect(await next.pages.history((await pageAt(next, "notes/plain.md")).id)).toHaveLength(1);
+  await sync(agent);
+  await expect(write(agent, "notes/late.md", "Late.\n")).rejects.toMatchObject({ code: "sealed" });
+});
 
 test("compaction refuses a writer, a pending review, and conflicts unless it is forced", async () => {
   const { hub, sync, join } = await team();
@@ -138,7 +131,12 @@ test("a device that slept through a compaction merges its changes into the succe
 
   await sync(late);
   const lateNext = await beside(late);
-  const carry = () => latestAfter(late, (_sealed, _vault, body) => body(lateNext), (latest) => carryAcross(late, latest));
+  const carry = () =>
+    latestAfter(
+      late,
+      (_sealed, _vault, body) => body(lateNext),
+      (latest) => carryAcross(late, latest),
+    );
   expect(await carry()).toBeUndefined();
   await deliver(next, lateNext);
   expect((await carry()).carried).toHaveLength(6);

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getAbortSignal } from "svelte";
   import type { VaultId } from "../../core/ids.ts";
   import Lazy from "../ui/Lazy.svelte";
   import { OpenVault, provideVault } from "../vault/open-vault.svelte.ts";
@@ -10,6 +11,13 @@
   const vault = provideVault(new OpenVault(id));
 
   $effect(() => vault.follow());
+
+  const compacted = $derived(vault.about?.compacted);
+  $effect(() => {
+    if (!compacted) return;
+    const signal = getAbortSignal();
+    void import("../vault/succession.ts").then(({ followSuccessor }) => followSuccessor(id, signal));
+  });
 </script>
 
 {#if vault.fault}
