@@ -1,7 +1,8 @@
-import { openAsBlob, realpathSync, statSync } from "node:fs";
+import { openSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { importFiles, type ImportOptions, type ImportReport } from "../../core/bundle/import.ts";
 import type { Source } from "../../core/bundle/source.ts";
+import type { Archive } from "../../core/bundle/zip-directory.ts";
 import { OkfError } from "../../core/errors.ts";
 import { counted } from "../../core/wording.ts";
 import { type CommandSpec, EXIT } from "../command.ts";
@@ -13,12 +14,23 @@ import { walk } from "../folder/walk.ts";
 import type { Line } from "../output.ts";
 import { withReplica } from "../replica/open.ts";
 
+/** Stays open until the command ends. A `Blob` would open the file again for every slice. */
+function archiveAt(path: string, size: number): Archive {
+  const descriptor = openSync(path, "r");
+  const read = (start: number, end: number) => {
+    const bytes = new Uint8Array(Math.max(0, Math.min(end, size) - start));
+    if (bytes.length > 0) readSync(descriptor, bytes, { position: start });
+    return Promise.resolve(bytes.buffer);
+  };
+  return { size, slice: (start, end) => ({ arrayBuffer: () => read(start, end) }) };
+}
+
 async function sourceAt(given: string): Promise<Source> {
   const stats = statSync(given, { throwIfNoEntry: false });
   if (!stats) throw new OkfError("not-found", `There is no folder or zip at ${given}. Check the path.`);
   const path = realpathSync.native(given);
   if (stats.isFile() && /\.zip$/i.test(given)) {
-    return (await import("../../core/bundle/zip.ts")).zipSources(await openAsBlob(path));
+    return (await import("../../core/bundle/zip.ts")).zipSources(archiveAt(path, stats.size));
   }
   const root = stats.isDirectory() ? path : dirname(path);
   const listing = walk(root, [stats.isDirectory() ? "" : basename(path)]);

@@ -1,5 +1,5 @@
-import { BlobWriter, TextReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import fc from "fast-check";
+import { unzipSync, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { concat, fromUtf8, toUtf8 } from "../bytes.ts";
 import { collect } from "../log/blobs.ts";
@@ -213,28 +213,23 @@ it("names what it skipped or could not take, and takes the rest", async () => {
 });
 
 describe("zips", () => {
-  async function zipOf(files, options = {}) {
-    const writer = new ZipWriter(new BlobWriter(), {
-      useWebWorkers: false,
-      dataDescriptor: false,
-      ...options,
-    });
-    for (const [name, text] of Object.entries(files)) await writer.add(name, new TextReader(text));
-    return new Uint8Array(await (await writer.close()).arrayBuffer());
-  }
+  const zipOf = (files, options = {}) =>
+    zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, toUtf8(text)])), options);
   const importZip = async (replica, bytes) => importFiles(replica, await zipSources(new Blob([bytes])));
-  /** Rewrites the unpacked size in the first entry's two headers. */
-  const claiming = (zip, size) => {
+  /** Rewrites a number in the directory's first entry. */
+  const patched = (zip, offset, number) => {
     const view = new DataView(zip.buffer);
-    view.setUint32(22, size, true);
-    view.setUint32(view.getUint32(zip.length - 6, true) + 24, size, true);
+    view.setUint32(view.getUint32(zip.length - 6, true) + offset, number, true);
     return zip;
   };
+  const claiming = (zip, size) => patched(zip, 24, size);
 
   it("carry a vault out and in again", async () => {
     const { replica } = await vaultOf({ ...ORDINARY, ...ODD });
     const fresh = await newVault();
-    await importZip(fresh, await collect(exportZip(replica)));
+    const zip = await collect(exportZip(replica));
+    expect(comparable(unzipSync(zip))).toEqual(comparable(await exported(replica, true)));
+    await importZip(fresh, zip);
     expect(comparable(await exported(fresh))).toEqual(comparable(await exported(replica)));
   });
 
@@ -242,7 +237,7 @@ describe("zips", () => {
     const replica = await newVault();
     await importZip(
       replica,
-      await zipOf({
+      zipOf({
         "notes/a.md": "A",
         "notes\\x\\b.md": "B",
         "./notes/c.md": "C",
@@ -252,11 +247,17 @@ describe("zips", () => {
     expect(await pathsOf(replica)).toEqual(["a.md", "c.md", "x/b.md"]);
   });
 
+  it("have names read in the code page of Windows where they are not UTF-8", async () => {
+    const zip = zipOf({ "caf#.md": "A" });
+    zip[zip.lastIndexOf("#".charCodeAt(0))] = 0x82;
+    expect((await zipSources(new Blob([zip]))).files).toMatchObject([{ path: "café.md" }]);
+  });
+
   it.each(["../a.md", "x/../../a.md", "/etc/a.md", "..\\a.md", "C:\\a.md"])(
     "are refused whole for the name %s",
     async (name) => {
       const replica = await newVault();
-      await expect(importZip(replica, await zipOf({ "b.md": "B", [name]: "A" }))).rejects.toMatchObject({
+      await expect(importZip(replica, zipOf({ "b.md": "B", [name]: "A" }))).rejects.toMatchObject({
         code: "invalid-path",
       });
       expect(await pathsOf(replica)).toEqual([]);
@@ -265,18 +266,18 @@ describe("zips", () => {
 
   it("are refused if they would unpack to too much, have a password, or are cut short", async () => {
     const zips = [
-      claiming(await zipOf({ a: "A" }), 2 ** 30),
-      await zipOf({ a: "A" }, { password: "x", zipCrypto: true }),
-      (await zipOf({ a: "A" })).slice(0, 40),
+      claiming(zipOf({ a: "A" }), 2 ** 30),
+      patched(zipOf({ a: "A" }), 8, 1),
+      zipOf({ a: "A" }).slice(0, 40),
     ];
     const codes = await Promise.all(zips.map((zip) => zipSources(new Blob([zip])).catch(({ code }) => code)));
     expect(codes).toEqual(["limit", "unsupported", "invalid"]);
   });
 
   it.each(["a.md", "a.bin"])("have %s left out if it is larger than it says, or damaged", async (name) => {
-    const damaged = await zipOf({ [name]: "Original" }, { level: 0 });
+    const damaged = zipOf({ [name]: "Original" }, { level: 0 });
     damaged[String.fromCharCode(...damaged).indexOf("Original")]++;
-    for (const zip of [claiming(await zipOf({ [name]: "0".repeat(2 ** 22) }), 10), damaged]) {
+    for (const zip of [claiming(zipOf({ [name]: "0".repeat(2 ** 22) }), 10), damaged]) {
       expect(await importZip(await newVault(), zip)).toMatchObject({
         pages: 0,
         attachments: 0,
