@@ -32,9 +32,17 @@ const app = (): ViteUserConfig => ({
   ],
   worker: {
     format: "es",
-    // By itself it splits into hundreds of files, each of which the service worker would have to fetch.
     rolldownOptions: {
-      output: { codeSplitting: { groups: [{ name: "mermaid", test: /node_modules.@?mermaid/ }] } },
+      output: {
+        codeSplitting: {
+          groups: [
+            // By itself it splits into hundreds of files, each of which the service worker would have to fetch.
+            { name: "mermaid", test: /node_modules.@?mermaid/ },
+            // A worker's imports load in rounds, so all that it starts with goes in one file.
+            { name: "start", tags: ["$initial"] },
+          ],
+        },
+      },
     },
   },
   build: {

@@ -17,10 +17,10 @@ async function paintFirstPage(): Promise<HTMLElement | undefined> {
   if (route.kind !== "page" || location.hash.includes("=")) return undefined;
   holdSearch();
   const overdue = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const [page, { paintStandIn }] = await Promise.all([
-    Promise.race([lookUpEarly(vaultOf(route.vault), route.name), overdue]),
-    import("./read/stand-in.ts"),
-  ]);
+  const asked = Promise.race([lookUpEarly(vaultOf(route.vault), route.name), overdue]);
+  const { paintStandIn, warmUp } = await import("./read/stand-in.ts");
+  warmUp();
+  const page = await asked;
   return page && paintStandIn(route.vault, page);
 }
 
@@ -28,7 +28,7 @@ async function paintFirstPage(): Promise<HTMLElement | undefined> {
 void Promise.all([missingCapability(), paintFirstPage().catch(() => undefined)]).then(
   async ([missing, standIn]) => {
     if (missing) (await import("./start/unsupported.ts")).explain(missing);
-    else (await import("./start-app.ts")).startApp();
+    else await (await import("./start-app.ts")).startApp();
     standIn?.remove();
   },
 );

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { RevisionId } from "../ids.ts";
-import { merge as mergeText } from "../text/merge.ts";
+import type { merge as mergeText } from "../text/merge.ts";
 import { bitOf, commonAncestors, divergence, type RevisionGraph } from "./ancestry.ts";
 
 export { isAncestor, type RevisionGraph } from "./ancestry.ts";
@@ -14,13 +14,14 @@ interface MergedTips {
 
 /** The text of a page, as a pure function of its tips. */
 export class TipMerger {
-  readonly #mergeText: typeof mergeText;
+  readonly #mergeText?: typeof mergeText;
   readonly #memo = new LRUCache<string, MergedTips>({
     maxSize: 32 * 1024 * 1024,
     sizeCalculation: ({ text }, key) => text.length + key.length + 256,
   });
 
-  constructor(merge = mergeText) {
+  /** The merge of texts is loaded when a page first has two tips, which keeps it off the path of opening. */
+  constructor(merge?: typeof mergeText) {
     this.#mergeText = merge;
   }
 
@@ -64,9 +65,10 @@ export class TipMerger {
   async #mergeOver(graph: RevisionGraph, ancestors: readonly RevisionId[], first: string, second: string) {
     if (ancestors.length === 0) return undefined;
     const base = await this.merge(graph, ancestors);
-    const merged = this.#mergeText(base.text, first, second);
+    const mergeThree = this.#mergeText ?? (await import("../text/merge.ts")).merge;
+    const merged = mergeThree(base.text, first, second);
     for (const other of base.leftOut) {
-      if (this.#mergeText(await graph.text(other), first, second) !== merged) return undefined;
+      if (mergeThree(await graph.text(other), first, second) !== merged) return undefined;
     }
     return merged;
   }

@@ -13,6 +13,21 @@ function element(tag: string, className: string, ...children: (Node | string)[])
   return made;
 }
 
+const SAMPLE = "## A\n\n**b** _c_ `d` [e](f.md)^[g]\n\n- h\n\n| i |\n|-|\n| j |\n\n```\nk\n```";
+
+/** A first rendering costs several times a later one, in compiling and in loading fonts. This pays while the worker reads. */
+export function warmUp(): void {
+  const sample = element(
+    "div",
+    "prose",
+    element("h1", "", "a"),
+    ...Array.from(render(SAMPLE), ({ html }) => sliceFrom(html)),
+  );
+  document.body.append(sample);
+  sample.getBoundingClientRect();
+  sample.remove();
+}
+
 /** Shows a page's title and first screens exactly where the app, once it has loaded, will show them. */
 export function paintStandIn(vault: VaultId, page: Page): HTMLElement {
   const title = quickTitle(page);
