@@ -1,12 +1,6 @@
 import { align, type Hunk, slide } from "./align.ts";
+import type { Edit } from "./patch.ts";
 import { tokensOf } from "./tokens.ts";
-
-/** `text` takes the place of the base from offset `from` up to `to`. */
-export interface Edit {
-  readonly from: number;
-  readonly to: number;
-  readonly text: string;
-}
 
 /** Hunks of tokens as edits of the text that they spell, which starts at `offset`. */
 export function editsOf(
@@ -39,14 +33,4 @@ export function byWord(base: string, edit: Edit): Edit[] {
     else hunks.push(hunk);
   }
   return editsOf(before, after, slide(before, after, hunks), edit.from);
-}
-
-/** The base from `from` up to `to`, with edits that lie within that, in order. */
-export function edited(base: string, edits: readonly Edit[], from = 0, to = base.length): string {
-  let text = "";
-  for (const edit of edits) {
-    text += base.slice(from, edit.from) + edit.text;
-    from = edit.to;
-  }
-  return text + base.slice(from, to);
 }

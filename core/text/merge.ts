@@ -1,4 +1,5 @@
-import { byWord, type Edit, edited } from "./edits.ts";
+import { byWord } from "./edits.ts";
+import { type Edit, edited } from "./patch.ts";
 import { lineChanges } from "./lines.ts";
 import { followMoves } from "./moves.ts";
 import { linesOf, runTogether, wordsOf } from "./tokens.ts";

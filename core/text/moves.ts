@@ -1,5 +1,6 @@
 import type { Hunk } from "./align.ts";
-import { type Edit, editsOf } from "./edits.ts";
+import { editsOf } from "./edits.ts";
+import type { Edit } from "./patch.ts";
 import type { LineChanges } from "./lines.ts";
 
 /**

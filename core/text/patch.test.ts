@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyPatch, diff } from "./patch.ts";
+import { diff } from "./diff.ts";
+import { applyPatch } from "./patch.ts";
 import { anyText, revisions } from "./testing/texts.ts";
 
 test("a diff turns its base into the text", () => {

@@ -2,7 +2,7 @@
 import { toUtf8 } from "../bytes.ts";
 import type { PageId, RevisionId } from "../ids.ts";
 import { type Content, type Field, SET_KEYS } from "../okf/content.ts";
-import { diff } from "../text/patch.ts";
+import { diff } from "../text/diff.ts";
 import { fieldOf, membersOf } from "./fields.ts";
 import { MAX_TEXT_BYTES, type OpOf, type PageOp } from "./ops.ts";
 import type { Attachment } from "./page.ts";
