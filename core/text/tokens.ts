@@ -8,10 +8,8 @@ const CHARACTER = String.raw`(?:[\ud800-\udbff][\udc00-\udfff]|[^\r\n])`;
 /** Accents, vowel signs, variation selectors, skin tones, emoji tags, and whatever a zero-width joiner adds. */
 const MODIFIER = String.raw`[\u0300-\u036f\u0e31\u0e34-\u0e3a\u0e47-\u0e4e\u20e3\u3099\u309a\ufe00-\ufe0f]|\ud83c[\udffb-\udfff]|\udb40[\udc00-\uddef]|\u200d${CHARACTER}`;
 
-/* eslint-disable no-misleading-character-class -- These classes list code units on purpose. */
 const TOKEN = new RegExp(String.raw`${WORD}| +|\r\n?|\n|${FLAG}|${CHARACTER}(?:${MODIFIER}){0,16}`, "g");
 const TWO_LETTERS = new RegExp(`^${LETTER}{2}$`);
-/* eslint-enable no-misleading-character-class */
 
 /** Each line keeps its line end. */
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];

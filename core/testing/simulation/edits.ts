@@ -46,7 +46,7 @@ async function adopt(world: World, device: Device) {
   world.words.mark(id, ["w0"]);
 }
 
-export function revise(world: World, body: string): string {
+function revise(world: World, body: string): string {
   const { dice, words } = world;
   const lineEnd = body.includes("\r\n") ? "\r\n" : "\n";
   const lines = body.split(lineEnd);
