@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, type Stats } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { labelled } from "../../wasm/hash.ts";
 import type { SourceFile } from "../../core/bundle/source.ts";
@@ -23,7 +23,7 @@ export const sourceFile = (root: string, { name, stats }: Found, path: string): 
 });
 
 /** In constant memory. */
-export async function digestOfFile(file: string, { size }: Stats): Promise<string> {
+export async function digestOfFile(file: string, { size }: Found["stats"]): Promise<string> {
   if (size <= SMALL_BYTES) return digestOf(readFileSync(file));
   const whole = hasher();
   for await (const chunk of readChunks(file)) whole.update(chunk);

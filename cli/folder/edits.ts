@@ -51,7 +51,7 @@ export class Interpreter {
     this.#stamps = new Map(sightings.map(({ path, id }) => [path, id]));
     this.#first =
       pass.manifest.backlog.cursor === undefined ||
-      ![...pass.manifest.entries.values()].some(({ page }) => page);
+      pass.manifest.entries.size === pass.manifest.generated.size;
   }
 
   /** For a file that was `origin`. Without `file`, its bytes are the same. */

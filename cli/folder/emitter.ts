@@ -1,6 +1,6 @@
 /** Puts a bundle's files on disk and takes them off it, and keeps the manifest true. */
-import { lstatSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { join, sep } from "node:path";
 import { type BundleFile, bytesOf, isHere } from "../../core/bundle/files.ts";
 import { captionOf } from "../../core/bundle/generated.ts";
 import { says, textIn } from "../../core/bundle/incoming.ts";
@@ -43,7 +43,19 @@ export class Emitter {
     [this.#disk, this.#rules] = [new Disk(pass.home), new FolderRules(pass.home.dir)];
   }
 
-  nameOf(path: string): string {
+  /** Whether its folder is there, and nothing has or had its name. */
+  isVacant(path: string): boolean {
+    const { home, manifest } = this.#pass;
+    const name = this.#nameOf(path);
+    return (
+      !manifest.entries.has(name) &&
+      existsSync(join(home.dir, folderOf(name), sep)) &&
+      isGone(home.dir, name) &&
+      !existsSync(join(home.dir, name))
+    );
+  }
+
+  #nameOf(path: string): string {
     return (this.#names ??= this.#pass.manifest.names()).nameOf(path);
   }
 
@@ -88,7 +100,7 @@ export class Emitter {
   async #plan(file: BundleFile, entry: Entry | undefined, writes: Write[]): Promise<boolean> {
     const { home, manifest, replica } = this.#pass;
     const { restore, keepStamps } = this.#options;
-    const name = entry?.name ?? this.nameOf(file.path);
+    const name = entry?.name ?? this.#nameOf(file.path);
     if (this.#rules.outside(name)) return !file.page;
     const bytes = file.attachment ? undefined : Buffer.from(file.text);
     const digest = file.attachment?.digest ?? digestOf(bytes ?? "");

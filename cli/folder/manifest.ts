@@ -73,7 +73,12 @@ export class Manifest {
   readonly #store: Store;
   readonly #vault?: VaultId;
   readonly #byName = new Map<string, Entry>();
-  #byPage?: Map<PageId, Entry[]>;
+  readonly #byPage = new Map<PageId, readonly Entry[]>();
+  /** Those whose name is not their path. */
+  readonly #respelled = new Set<Entry>();
+  readonly #generated = new Set<Entry>();
+  readonly #unstamped = new Set<Entry>();
+  #checksum = 0;
   /** Rows to write, by table. */
   readonly #unsaved = new Map<Table<unknown>, Map<string, unknown>>();
   #savedSummary = "";
@@ -92,7 +97,7 @@ export class Manifest {
       Object.assign(manifest.backlog, { cursor, pages: new Set(pages), folders: new Set(folders) });
       manifest.#savedSummary = JSON.stringify(summary);
       manifest.version = snapshot.version;
-      for (const [, entry] of await entryRows.range(snapshot)) manifest.#byName.set(entry.name, entry);
+      for (const [, entry] of await entryRows.range(snapshot)) manifest.#add(entry);
       return manifest;
     });
   }
@@ -102,12 +107,16 @@ export class Manifest {
     return this.#byName;
   }
 
+  get generated(): ReadonlySet<Entry> {
+    return this.#generated;
+  }
+
+  get unstamped(): ReadonlySet<Entry> {
+    return this.#unstamped;
+  }
+
   /** A page's file, and the copies for its conflicts. */
   entriesOf(page: PageId): readonly Entry[] {
-    if (!this.#byPage) {
-      this.#byPage = new Map();
-      for (const entry of this.#byName.values()) this.#index(undefined, entry);
-    }
     return this.#byPage.get(page) ?? [];
   }
 
@@ -117,7 +126,7 @@ export class Manifest {
 
   /** As the files are named at this moment. */
   names(): Names {
-    return new Names(this.#byName.values());
+    return new Names(this.#respelled);
   }
 
   put(entry: Entry): void {
@@ -143,11 +152,7 @@ export class Manifest {
   async save(): Promise<void> {
     const { cursor, pages, folders } = this.backlog;
     const backlog = { vault: this.#vault, cursor, pages: [...pages], folders: [...folders] };
-    const summary = { ...backlog, checksum: 0, unstamped: false };
-    for (const { signature = 1, unstamped } of this.#byName.values()) {
-      summary.checksum = withSignature(summary.checksum, signature);
-      if (unstamped) summary.unstamped = true;
-    }
+    const summary = { ...backlog, checksum: this.#checksum, unstamped: this.#unstamped.size > 0 };
     if (JSON.stringify(summary) !== this.#savedSummary) this.putRow(summaryRows, "", summary);
     if (this.#unsaved.size === 0) return;
     this.version = await transact(this.#store, (tx) => {
@@ -160,21 +165,33 @@ export class Manifest {
 
   #replace(name: string, entry: Entry | undefined): void {
     const before = this.#byName.get(name);
-    if (entry) this.#byName.set(name, entry);
-    else this.#byName.delete(name);
-    this.#index(before, entry);
+    if (before) this.#drop(before);
+    if (entry) this.#add(entry);
     this.putRow(entryRows, keyOf(name), entry);
     const listedAlike =
       before?.path === entry?.path && before?.page === entry?.page && sameCaption(before, entry);
     if (!listedAlike) this.backlog.folders.add(folderOf((entry ?? before)?.path ?? ""));
   }
 
-  #index(before: Entry | undefined, after: Entry | undefined): void {
-    if (before?.page)
-      this.#byPage?.set(
-        before.page,
-        this.entriesOf(before.page).filter((entry) => entry !== before),
+  #add(entry: Entry): void {
+    const { name, path, page, signature = 1 } = entry;
+    this.#byName.set(name, entry);
+    if (page) this.#byPage.set(page, [...this.entriesOf(page), entry]);
+    else this.#generated.add(entry);
+    if (name !== path) this.#respelled.add(entry);
+    if (entry.unstamped) this.#unstamped.add(entry);
+    this.#checksum = withSignature(this.#checksum, signature);
+  }
+
+  #drop(entry: Entry): void {
+    const { name, page, signature = 1 } = entry;
+    this.#byName.delete(name);
+    if (page)
+      this.#byPage.set(
+        page,
+        this.entriesOf(page).filter((other) => other !== entry),
       );
-    if (after?.page) this.#byPage?.set(after.page, [...this.entriesOf(after.page), after]);
+    for (const set of [this.#generated, this.#respelled, this.#unstamped]) set.delete(entry);
+    this.#checksum = withSignature(this.#checksum, -signature);
   }
 }

@@ -24,11 +24,11 @@ export async function materialize(pass: Pass, options: MaterializeOptions): Prom
     options.restore ? undefined : backlog.cursor,
   );
   const due = new Set([...(changed ?? []), ...backlog.pages]);
-  for (const { page, unstamped } of options.keepStamps ? [] : manifest.entries.values())
-    if (page && unstamped) due.add(page);
+  for (const { page } of options.keepStamps ? [] : manifest.unstamped) if (page) due.add(page);
   // A page that never got a file has no entry to say which index listed it.
   const everyIndex = !changed || changed.some((id) => backlog.pages.has(id) && !manifest.fileOf(id));
 
+  if (changed && due.size <= MANY) await writeNewcomers(pass, emitter, changed);
   const reshaped = everyIndex || backlog.folders.size > 0 || due.size > MANY || (await anyMoved(pass, due));
   let layout = reshaped ? layoutOf(await replica.pages.list()) : undefined;
   for (const { id, path } of layout?.files ?? [])
@@ -54,6 +54,20 @@ async function anyMoved({ manifest, replica }: Pass, ids: ReadonlySet<PageId>): 
     const entries = manifest.entriesOf(id).filter(({ copy }) => !copy);
     return deleted ? manifest.entriesOf(id).length > 0 : entries.length !== 1 || entries[0]?.path !== path;
   });
+}
+
+/** So that a page that has just been made need not wait for the layout of all others, which seldom moves it. */
+async function writeNewcomers(
+  { manifest, replica }: Pass,
+  emitter: Emitter,
+  ids: readonly PageId[],
+): Promise<void> {
+  const pages = await replica.pages.getMany(ids.filter((id) => manifest.entriesOf(id).length === 0));
+  const vacant = pages.filter(
+    ({ deleted, attachment, path }) => !deleted && !attachment && emitter.isVacant(path),
+  );
+  const files = await Promise.all(vacant.map((page) => filesOf(replica, page)));
+  await emitter.write(files.flat().map((file) => [file, undefined]));
 }
 
 /** Comes before any write, since a name may pass from one page to another. Returns the pages that must wait. */
@@ -114,9 +128,7 @@ async function writeIndexes(pass: Pass, emitter: Emitter, layout: Layout, all: b
   for (let folder of manifest.backlog.folders)
     for (; folder; folder = folderOf(folder)) stale.add(foldPath(folder));
   const indexes = [...layout.indexes].filter(([, { path }]) => all || stale.has(foldPath(path)));
-  const entries = new Map(
-    [...manifest.entries.values()].flatMap((entry) => (entry.page ? [] : [[entry.path, entry]])),
-  );
+  const entries = new Map([...manifest.generated].map((entry) => [entry.path, entry]));
   for (const batch of batchesOf(indexes)) {
     const writes: [BundleFile, Entry | undefined][] = [];
     for (const [path, folder] of batch) {

@@ -1,5 +1,16 @@
 import type { Stats } from "node:fs";
 
+export type FileStats = Pick<Stats, "size" | "mtimeMs" | "ctimeMs" | "birthtimeMs" | "ino">;
+
+/** Node's own object holds four dates besides, which a walk would have the garbage collector copy for every file. */
+export const slim = ({ size, mtimeMs, ctimeMs, birthtimeMs, ino }: Stats): FileStats => ({
+  size,
+  mtimeMs,
+  ctimeMs,
+  birthtimeMs,
+  ino,
+});
+
 const numbers = new Float64Array(4);
 const words = new Uint32Array(numbers.buffer);
 
@@ -7,8 +18,11 @@ const words = new Uint32Array(numbers.buffer);
 const RANGE = 2 ** 52;
 
 /** A hash of a file's name, size, timestamps and inode. It runs for every file of a folder, so it makes no string. */
-export function signatureOf(name: string, { size, mtimeMs, ctimeMs, ino }: Stats): number {
-  numbers.set([size, mtimeMs, ctimeMs, ino]);
+export function signatureOf(name: string, { size, mtimeMs, ctimeMs, ino }: FileStats): number {
+  numbers[0] = size;
+  numbers[1] = mtimeMs;
+  numbers[2] = ctimeMs;
+  numbers[3] = ino;
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;
   for (let at = -words.length; at < name.length + 2; at++) {
@@ -22,8 +36,9 @@ export function signatureOf(name: string, { size, mtimeMs, ctimeMs, ino }: Stats
   return (high >>> 0) * 2 ** 20 + (low >>> 12);
 }
 
-/** The checksum of a set of files, with one more. Two sets with equal checksums are taken to be equal. */
-export const withSignature = (checksum: number, signature: number): number => (checksum + signature) % RANGE;
+/** The checksum of a set of files, with one more or, negated, one fewer. Two sets with equal checksums are taken to be equal. */
+export const withSignature = (checksum: number, signature: number): number =>
+  (((checksum + signature) % RANGE) + RANGE) % RANGE;
 
 /** A deleted file's number is soon used again, so its birth time counts too. */
-export const inodeOf = ({ ino, birthtimeMs }: Stats): string => `${ino} ${birthtimeMs}`;
+export const inodeOf = ({ ino, birthtimeMs }: FileStats): string => `${ino} ${birthtimeMs}`;

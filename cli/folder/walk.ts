@@ -7,10 +7,12 @@ import { configDir } from "../config.ts";
 import { STATE_DIR } from "../replica/home.ts";
 import { ifPresent, isSystemError, reasonOf } from "../system-error.ts";
 
+import { type FileStats, slim } from "./signature.ts";
+
 export interface Found {
   /** From the root, with `/` between its parts. */
   readonly name: string;
-  readonly stats: Stats;
+  readonly stats: FileStats;
 }
 
 export interface Listing {
@@ -48,7 +50,7 @@ export function walk(root: string, starts: Iterable<string> = [""], rules = new 
       const isFolder = stats.isDirectory();
       const message = name && (rules.reason(name, isFolder) ?? oddity(stats));
       if (message) listing.skipped.push({ path: isFolder ? `${name}/` : name, message });
-      else if (!isFolder) listing.files.push({ name, stats });
+      else if (!isFolder) listing.files.push({ name, stats: slim(stats) });
       else if (depth >= MAX_PATH_DEPTH) listing.failed.push({ path: `${name}/`, message: TOO_DEEP });
       else {
         const prefix = name && `${name}/`;

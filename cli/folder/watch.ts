@@ -1,9 +1,9 @@
-import { mkdirSync, watch as watchDirectory } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { existsSync, mkdirSync, type Stats, watch as watchDirectory } from "node:fs";
+import { join, sep } from "node:path";
 import { type FSWatcher, watch } from "chokidar";
 import type { OnProgress } from "../../core/bundle/files.ts";
 import { IGNORE_FILES } from "../../core/bundle/ignore.ts";
-import { fileNameOf, folderOf } from "../../core/okf/paths.ts";
+import { fileNameOf } from "../../core/okf/paths.ts";
 import type { Replica } from "../../core/replica.ts";
 import type { Home } from "../replica/home.ts";
 import { isSystemError } from "../system-error.ts";
@@ -65,15 +65,22 @@ export async function watchFolder(
 /** `structural`: the name came or went. */
 function watchFiles(root: string, listener: (name: string, structural: boolean) => void): FSWatcher {
   const rules = new FolderRules(root);
-  const nameOf = (path: string) => relative(root, path).replaceAll(sep, "/");
-  const ignored = (path: string, stats?: { isDirectory(): boolean }) => {
+  const nameOf = (path: string) => path.slice(join(root, sep).length).replaceAll(sep, "/");
+  const seen = new Set<string>();
+  const ignored = (path: string, stats?: Stats) => {
+    // Told of a name that came and went unseen, as an editor's temporary file does, chokidar would look at every
+    // file in its folder.
+    if (!stats) return !seen.has(path) && !existsSync(path);
+    seen.add(path);
     const name = nameOf(path);
-    if (IGNORE_FILES.includes(fileNameOf(name)))
-      return rules.outside(folderOf(name), true) !== undefined && folderOf(name) !== "";
-    return name !== "" && stats !== undefined && rules.outside(name, stats.isDirectory()) !== undefined;
+    if (name === "" || IGNORE_FILES.includes(fileNameOf(name))) return false;
+    return rules.outside(name, stats.isDirectory()) !== undefined;
   };
   return watch(root, { ignored, ignoreInitial: true, followSymlinks: false, atomic: false }).on(
     "all",
-    (event, path) => listener(nameOf(path), event !== "change"),
+    (event, path) => {
+      if (event.startsWith("unlink")) seen.delete(path.replaceAll(sep, "/"));
+      listener(nameOf(path), event !== "change");
+    },
   );
 }

@@ -13,11 +13,13 @@ import { sealed } from "./seal.ts";
 const LOG_ENTRIES = 500;
 const LAST_DATE = Date.UTC(9999, 11, 31);
 
-/** What an index says of a page. */
-export type Caption = readonly [title: string, description?: string];
+/** What an index says of a page, as Markdown. */
+export type Caption = readonly [title: string, description: string];
 
-export const captionOf = (page: Page): Caption =>
-  page.attachment ? [fileNameOf(page.path)] : [titleOf(page), fieldText(page, "description") ?? ""];
+export const captionOf = (page: Page): Caption => [
+  escapeText(page.attachment ? fileNameOf(page.path) : titleOf(page)),
+  escapeText(fieldText(page, "description") ?? "").trim(),
+];
 
 const link = (text: string, path: string) => `[${escapeText(text)}](${encodePath(path)})`;
 
@@ -25,8 +27,8 @@ export function indexText(folder: Contents, captions: (id: Page["id"]) => Captio
   // A folder can be spelled in several cases, which are several folders on some file systems.
   const relative = (path: string) => (folderOf(path) === folder.path ? fileNameOf(path) : `/${path}`);
   const files = folder.files.map(({ id, path }) => {
-    const [title, description] = captions(id) ?? [fileNameOf(path)];
-    return `* ${link(title, relative(path))}${description ? ` - ${escapeText(description)}` : ""}\n`;
+    const [title, description] = captions(id) ?? [escapeText(fileNameOf(path)), ""];
+    return `* [${title}](${encodePath(relative(path))})${description && ` - ${description}`}\n`;
   });
   const folders = folder.folders.map((path) => `* ${link(fileNameOf(path), `${relative(path)}/`)}\n`);
   const front = folder.path === "" ? '---\nokf_version: "0.2"\n---\n\n' : "";
