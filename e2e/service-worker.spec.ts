@@ -77,6 +77,15 @@ test("B6: an update is offered and keeps unsaved text, and a tab that declines g
   await app.startEditing(page);
   await app.typeAfter(page, "A vault holds pages.", " Typed in the earlier build.");
   await expect.poll(() => hub.read("glossary.md")).toContain("Typed in the earlier build.");
+
+  await page.close();
+  await taker.reload();
+  const earlierAssets = () =>
+    taker.evaluate(async () => {
+      const requests = await (await caches.open((await caches.keys())[0])).keys();
+      return requests.filter(({ url }) => /assets\/(?!later)/.test(url)).length;
+    });
+  await expect.poll(earlierAssets).toBe(0);
 });
 
 test("S2: a proxy's login page is called that, and is never cached as the app", async ({
@@ -107,7 +116,9 @@ test("S2: a proxy's login page is called that, and is never cached as the app", 
   // The session ends while an update is being fetched.
   const later = laterBuild();
   proxy.misbehave((request, response) =>
-    request.url.startsWith("/index.html") ? Boolean(response.end("Please sign in")) : later(request, response),
+    request.url.startsWith("/index.html")
+      ? Boolean(response.end("Please sign in"))
+      : later(request, response),
   );
   const outcome = await page.evaluate(async () => {
     const { installing } = await (await navigator.serviceWorker.ready).update();

@@ -18,6 +18,8 @@ export async function registerServiceWorker(onUpdate: (apply: () => void) => voi
   // This fails if the hub is out of reach before the first install, and the next visit tries again.
   const registration = await workbox.register({ immediate: true }).catch(() => undefined);
   if (!registration) return;
+  // The entry's name holds the hash of every other script's, and so tells one build from another.
+  registration.active?.postMessage({ type: "RUNNING", entry: document.scripts[0]?.src });
 
   const apply = () => {
     if (!registration.waiting) return location.reload();

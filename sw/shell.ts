@@ -22,35 +22,40 @@ async function install(precache: PrecacheController): Promise<void> {
   }
 }
 
+/** Where the browser can, it takes assets from the cache itself, and spares each a trip through this worker. */
+function bypassForAssets(event: ExtendableEvent, cacheName: string): Promise<void> | undefined {
+  const { addRoutes } = event as { addRoutes?: (rule: object) => Promise<void> };
+  return addRoutes?.call(event, { condition: { urlPattern: "/assets/*" }, source: { cacheName } });
+}
+
 /** Serves the app from the cache. An earlier build's files stay there for as long as a tab may be running it. */
 export function serveShell(): void {
   const precache = new PrecacheController();
   precache.addToCacheList(self.__WB_MANIFEST);
-  const serveApp = precache.createHandlerBoundToURL("/index.html");
 
-  async function dropEarlierBuilds(event: ExtendableEvent) {
+  /** Asked for by a tab that has this build. */
+  async function dropEarlierBuilds(event: ExtendableMessageEvent) {
     const tabs = await self.clients.matchAll({ includeUncontrolled: true });
-    const others = tabs.filter(({ id }) => id !== (event as FetchEvent).resultingClientId);
     const { installing, waiting } = self.registration;
-    if (others.length === 0 && !installing && !waiting) await precache.activate(event);
+    if (tabs.length === 1 && !installing && !waiting) await precache.activate(event);
   }
 
-  self.addEventListener("install", (event) => event.waitUntil(exclusively(() => install(precache))));
+  self.addEventListener("install", (event) => {
+    const bypass = bypassForAssets(event, precache.strategy.cacheName);
+    event.waitUntil(Promise.allSettled([bypass]).then(() => exclusively(() => install(precache))));
+  });
   self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
   self.addEventListener("message", (event) => {
-    if ((event.data as { type?: string } | null)?.type === "SKIP_WAITING") void self.skipWaiting();
+    const { type, entry = "" } = event.data as { type?: string; entry?: string };
+    if (type === "SKIP_WAITING") void self.skipWaiting();
+    if (type === "RUNNING" && precache.getCacheKeyForURL(entry)) {
+      event.waitUntil(exclusively(() => dropEarlierBuilds(event)));
+    }
   });
 
-  registerRoute(
-    new NavigationRoute(
-      (options) => {
-        options.event.waitUntil(exclusively(() => dropEarlierBuilds(options.event)));
-        return serveApp(options);
-      },
-      // Every other address is the hub's, or a proxy's that wants the user to sign in.
-      { allowlist: [/^\/(\?|$)/, /^\/v\//] },
-    ),
-  );
+  // Every other address is the hub's, or a proxy's that wants the user to sign in.
+  const allowlist = [/^\/(\?|$)/, /^\/v\//];
+  registerRoute(new NavigationRoute(precache.createHandlerBoundToURL("/index.html"), { allowlist }));
   registerRoute(new PrecacheRoute(precache));
   registerRoute(/\/assets\//, async ({ request }) => (await caches.match(request.url)) ?? fetch(request));
 }

@@ -1,5 +1,6 @@
 import type { VaultId } from "../core/ids.ts";
 import type { Replica } from "../core/replica.ts";
+import { loadHashing } from "../wasm/hash.ts";
 import { openReplica } from "./open.ts";
 import { entryOf } from "./registry.ts";
 import { SharedLink } from "./shared-link.ts";
@@ -17,7 +18,7 @@ const closings = new BroadcastChannel("okfhub-closings");
 closings.onmessage = ({ data }: MessageEvent<VaultId>) => void close(data);
 
 async function open(id: VaultId): Promise<Session> {
-  const entry = await entryOf(id);
+  const [entry] = await Promise.all([entryOf(id), loadHashing()]);
   const replica = await openReplica(entry);
   return { id, replica, link: new SharedLink(replica, entry) };
 }
