@@ -35,6 +35,7 @@ export const search = tool(
         hits.length < limit &&
         "Too many pages have these words to check all for the phrase. Add a rarer word.",
       loose && hits.length > 0 && "No page has every word. These have some of them.",
+      !exact && hits.length === limit && `Up to ${total} pages match.`,
       listing(items, { offset, total: exact ? total : hits.length === limit, none }),
     );
   },
@@ -96,10 +97,23 @@ export const list = tool(
 
 export const links = tool(
   "reads",
-  "A page's neighbours: the pages that it links to, and its backlinks with their context.",
+  "A page's neighbours: the pages that it links to, and its backlinks with their context. Takes a wanted path too.",
   { page, direction: z.enum(["both", "out", "in"]).default("both"), ...paging(25) },
   async ({ replica, catalog }, { page: name, direction, offset, limit }) => {
-    const found = await findPage(replica, name);
+    const found = await findPage(replica, name).catch(async (error: unknown) => {
+      const unwritten = (await catalog.wanted()).find(
+        ({ path }) => foldPath(path) === foldPath(tidyPath(name)),
+      );
+      if (unwritten) return unwritten;
+      throw error;
+    });
+    if ("referrers" in found) {
+      const items = found.referrers.slice(offset, offset + limit).map(({ path }) => `<- ${spelled(path)}`);
+      return lines(
+        `${spelled(found.path)} is not written yet. These link to it:`,
+        listing(items, { offset, total: found.referrers.length, none: "" }),
+      );
+    }
     const targets = (direction === "in" ? [] : await catalog.outgoing(found)).flatMap(({ to }) => {
       if (to.kind === "page") return `-> ${spelled(to.page.path)}: ${inline(to.page.title ?? "", 120)}`;
       return to.kind === "outside"
@@ -127,7 +141,8 @@ export const links = tool(
 
 export const wanted = tool(
   "reads",
-  "The pages that links ask for and nobody has written, the most asked for first.",
+  "The pages that links ask for and nobody has written, the most asked for first. " +
+    "If a page on the subject exists under another name, adding the wanted name to its aliases satisfies [[wikilinks]].",
   paging(20),
   async ({ catalog }, { offset, limit }) => {
     const all = await catalog.wanted();

@@ -176,6 +176,7 @@ test("a conflict between agents that worked apart is shown, and settled only as 
 test("pages are found, moved, deleted and brought back, and their history says why", async () => {
   const call = await (await vaultWith()).agent("scout");
   expect(await call("wanted")).toBe("customers.md: wanted by 1 (orders.md)");
+  expect(await call("links", { page: "customers.md" })).toMatch(/not written yet.*\n<- orders.md$/);
   const made = await call("create", {
     path: "customers",
     type: "Table",

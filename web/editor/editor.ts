@@ -1,6 +1,6 @@
 /** Joins CodeMirror to a session. */
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
-import { markdownKeymap, markdownLanguage, pasteURLAsLink } from "@codemirror/lang-markdown";
+import { markdownKeymap, pasteURLAsLink } from "@codemirror/lang-markdown";
 import { Annotation, type StateCommand, Transaction } from "@codemirror/state";
 import { dropCursor, EditorView, highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
 import type { Page } from "../../core/vault/page.ts";
@@ -8,6 +8,7 @@ import { linkCompletion, type Linking } from "./completion.ts";
 import { type Attach, takingFiles } from "./files.ts";
 import { formats } from "./format.ts";
 import type { Journal } from "./journal.ts";
+import { markdown } from "./language.ts";
 import { type ImageUrl, livePreview } from "./preview.ts";
 import { type Bodies, Session, type SessionState } from "./session.ts";
 import { theme } from "./theme.ts";
@@ -52,7 +53,7 @@ export function openEditor(host: HTMLElement, page: Page, ports: EditorPorts) {
       view.update(transactions);
     },
     extensions: [
-      markdownLanguage,
+      markdown,
       theme,
       livePreview(ports.imageUrl),
       linkCompletion(ports),

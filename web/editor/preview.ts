@@ -65,6 +65,7 @@ class Painter {
   #marks(node: SyntaxNode): void {
     const { name, from, to, parent } = node;
     const spaced = this.#state.sliceDoc(to, to + 1) === " " ? to + 1 : to;
+    if (name === "ListMark") this.#lines("md-item", from, from);
     if (name === "Link") this.#link(node);
     else if (name === "Image") this.#image(node);
     else if (name === "Escape") this.#conceal(node, from, from + 1);

@@ -28,6 +28,7 @@ export const theme = [
     ".md-table": code,
     ".md-block span, .md-table span": { fontSize: "inherit" },
     ".md-quote": { borderLeft: "3px solid var(--line)", paddingLeft: "1em" },
+    ".md-item": { paddingLeft: "1.15em", textIndent: "-1.15em" },
     ".md-bullet": { color: "var(--muted)", padding: "0 0.15em" },
     ".md-task": { margin: "0 0.15em 0 0", accentColor: "var(--accent)", verticalAlign: "-0.1em" },
     ".md-picture": { display: "block", maxWidth: "100%", borderRadius: "6px" },
