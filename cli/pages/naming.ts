@@ -23,7 +23,7 @@ export interface Scope {
   readonly catalog: () => Promise<Catalog>;
 }
 
-export function scopeOf(context: Context, replica: Replica, home: Home): Scope {
+function scopeOf(context: Context, replica: Replica, home: Home): Scope {
   const slashed = (path: string) => path.replaceAll(sep, "/");
   const here = slashed(relative(home.dir, realpathSync(context.dir)));
   const pathOf = (typed: string) => {

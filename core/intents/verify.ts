@@ -2,6 +2,7 @@ import { OkfError } from "../errors.ts";
 import { WHOLE_BLOCK } from "../okf/content.ts";
 import { generatedOf, spellInstant } from "../okf/facts.ts";
 import { addEntry } from "../okf/fields.ts";
+import { lifted } from "../okf/file.ts";
 import { entryOf } from "../okf/values.ts";
 import { ownMember } from "../people/members.ts";
 import type { Replica } from "../replica.ts";
@@ -24,8 +25,9 @@ export function verifyPage(
     // A clock that runs behind the author's must not make the verification lapse at once.
     const at = spellInstant(Math.max(replica.ports.clock.now(), generatedOf(page).at ?? 0));
     const content = addEntry(page, "verified", { by, at });
-    // A block that is held whole has no set for a signed entry to join.
-    if (page.fields.some(({ key }) => key === WHOLE_BLOCK)) await draft.save(page, content);
+    // A block that is held whole, or is still in the text, has no set for a signed entry to join.
+    if (lifted(page) !== page || page.fields.some(({ key }) => key === WHOLE_BLOCK))
+      await draft.save(page, content);
     else await draft.verify(shown, entryOf("verified", { by, at }));
     return { by, at };
   });

@@ -128,6 +128,12 @@ test.each([
   expect(() => setField(contentOf(file), key, value)).toThrow(message);
 });
 
+test("F7: frontmatter that was mended in the text takes the field, and gets no block above it", () => {
+  const mended = { fields: [], body: "---\ntags: [a]\n---\nText" };
+  expect(emitFile(setField(mended, "type", "Note"))).toBe("---\ntags: [a]\ntype: Note\n---\nText");
+  expect(emitFile(addEntry(mended, "tags", "b"))).toBe("---\ntags: [a, b]\n---\nText");
+});
+
 test("F7: a body that brings its own frontmatter never makes a second block", () => {
   const page = contentOf("---\r\ntype: Note\r\nv: 1.0\r\n---\r\nOld.\r\n");
   expect(emitFile(withBody(page, "---\ntype: Metric\nn: 007\n---\nNew.\n"))).toBe(

@@ -2,7 +2,7 @@
 import { COLLECTION_STYLE, CORE_SCHEMA, eventsToAst, present } from "js-yaml";
 import { OkfError } from "../errors.ts";
 import { type Content, type Field, SET_KEYS, WHOLE_BLOCK } from "./content.ts";
-import { emitFile, framed, frontmatterFault, parseFile } from "./file.ts";
+import { emitFile, framed, frontmatterFault, lifted, parseFile } from "./file.ts";
 import { cutBlock } from "./frontmatter.ts";
 import { lineEndOf, withLineEnds } from "./lines.ts";
 import { withEntries } from "./sets.ts";
@@ -18,7 +18,7 @@ export const DEFAULT_TYPE = "Note";
 type FieldEdit = (source: string | undefined, lineEnd: string) => Field | undefined;
 
 /** Every edit comes through here. Throws `invalid` rather than leave frontmatter that would not be read back. */
-export function editField(content: Content, key: string, edit: FieldEdit): Content {
+function editField(content: Content, key: string, edit: FieldEdit): Content {
   if (!key || isStampKey(key))
     throw new OkfError("invalid", `A field cannot be named "${key}". Choose another name.`);
   const fault = frontmatterFault(content);
@@ -60,7 +60,8 @@ function inBlockStyle(source: string): string {
 }
 
 /** `undefined` removes the field. A value that the field already has changes nothing. */
-export function setField(content: Content, name: string, value: Value | undefined): Content {
+export function setField(page: Content, name: string, value: Value | undefined): Content {
+  const content = lifted(page);
   const key = name.normalize("NFC");
   if (JSON.stringify(fieldValue(content, key)) === JSON.stringify(value)) return content;
   if (key === "type" && value !== undefined && !textOf(value)) {
@@ -85,7 +86,8 @@ export const setFields = (
   values: Iterable<readonly [string, Value | undefined]>,
 ): Content => [...values].reduce((edited, [key, value]) => setField(edited, key, value), content);
 
-function setEntries(content: Content, key: string, entries: readonly string[]): Content {
+function setEntries(page: Content, key: string, entries: readonly string[]): Content {
+  const content = lifted(page);
   const [before, after] = [entriesOf(content, key), new Set(entries)];
   if (before.length === after.size && before.every((entry) => after.has(entry))) return content;
   return editField(content, key, (source, lineEnd) => withEntries(key, source ?? null, entries, lineEnd));
@@ -93,14 +95,14 @@ function setEntries(content: Content, key: string, entries: readonly string[]): 
 
 /** `key` is one of `SET_KEYS`, and `item` a tag, a verification or a source. */
 export const addEntry = (content: Content, key: string, item: Value): Content =>
-  setEntries(content, key, [...entriesOf(content, key), entryOf(key, item)]);
+  setEntries(content, key, [...entriesOf(lifted(content), key), entryOf(key, item)]);
 
 export function removeEntry(content: Content, key: string, item: Value): Content {
   const removed = entryOf(key, item);
   return setEntries(
     content,
     key,
-    entriesOf(content, key).filter((entry) => entry !== removed),
+    entriesOf(lifted(content), key).filter((entry) => entry !== removed),
   );
 }
 
@@ -119,14 +121,14 @@ export function withBody(content: Content, text: string): Content {
       "invalid",
       `Line ${fault.line} of the text: ${fault.message} Mend it, or leave it out.`,
     );
-  const lifted = sent.fields.reduce(
+  const merged = sent.fields.reduce(
     (edited, field) =>
       field.key === WHOLE_BLOCK
         ? setFields(edited, fieldValues(sent))
         : editField(edited, field.key, () => field),
     content,
   );
-  return { frame: lifted.frame, fields: lifted.fields, body: sent.body };
+  return { frame: merged.frame, fields: merged.fields, body: sent.body };
 }
 
 export interface NewPage {

@@ -148,6 +148,12 @@ export function emitFile(content: Content, stamp?: Stamp): string {
   return open + stamped + fields.map(({ source }) => source).join("") + close + gap + body;
 }
 
+/** Frontmatter that was typed or mended in a page's text, taken as its fields. Any other content is returned itself. */
+export function lifted(content: Content): Content {
+  const read = content.frame || content.fields.length > 0 ? undefined : parseFile(content.body).content;
+  return read?.frame ? read : content;
+}
+
 /** Why the page's frontmatter is text in its body, if it is. No field can be set until that is mended. */
 export const frontmatterFault = (content: Content): Warning | undefined =>
   content.frame ? undefined : parseFile(content.body).warnings.find(({ kind }) => kind === "frontmatter");
