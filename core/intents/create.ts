@@ -10,7 +10,7 @@ import type { ChangeOptions, Replica } from "../replica.ts";
 const MAX_NAME_LENGTH = 60;
 
 /** A name that every file system and every link takes as it is. */
-export function fileNameFor(title: string): string {
+function fileNameFor(title: string): string {
   const words = title
     .normalize("NFC")
     .toLowerCase()

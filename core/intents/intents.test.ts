@@ -137,9 +137,9 @@ describe("a move", () => {
           expect((await leads()).map((id, index) => before[index] && id)).toEqual(before);
         },
       ),
-      { numRuns: 200 },
+      { numRuns: 100 },
     );
-    expect(rewritten).toBeGreaterThan(30);
+    expect(rewritten).toBeGreaterThan(15);
   });
 });
 

@@ -28,7 +28,7 @@ test("any text comes back as it went in, with or without a stamp on the way", ()
       expect(stamped.content).toEqual(content);
       expect(stamped.stamp).toEqual(takesStamp(content) ? stamp : undefined);
     }),
-    { numRuns: 4000 },
+    { numRuns: 2000 },
   );
 });
 

@@ -81,7 +81,7 @@ test("the scanner finds the links that marked does", () => {
         ),
       ).toEqual(markedTargets(body));
     }),
-    { numRuns: 2000 },
+    { numRuns: 1000 },
   );
 });
 

@@ -2,7 +2,7 @@
 import { toUtf8 } from "../bytes.ts";
 import { foldCase, isAscii } from "./case-fold.ts";
 
-export const MAX_PATH_BYTES = 1024;
+const MAX_PATH_BYTES = 1024;
 export const MAX_PATH_DEPTH = 64;
 
 export type PathFault = "unsafe-path" | "path-too-long" | "path-too-deep";

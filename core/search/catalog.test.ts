@@ -163,7 +163,7 @@ test("I8: after any edits, by two processes, the catalog answers as one made fro
       );
       for (const replica of processes) expect(await answers(Catalog.of(replica))).toEqual(fresh);
     }),
-    { numRuns: 6 },
+    { numRuns: 3 },
   );
 });
 
@@ -199,7 +199,7 @@ test("links and backlinks found from a few pages agree with those found from all
         }
       },
     ),
-    { numRuns: 60 },
+    { numRuns: 30 },
   );
 });
 

@@ -1,4 +1,5 @@
 import { linksOf } from "../okf/field-links.ts";
+import { lifted } from "../okf/file.ts";
 import type { Link } from "../okf/links.ts";
 import { withoutMarkdownExtension } from "../okf/paths.ts";
 import type { Transaction } from "../store/transaction.ts";
@@ -58,7 +59,7 @@ export class SegmentBuilder {
   }
 
   add(page: Page): void {
-    const summary = summarize(page);
+    const summary = summarize({ ...page, ...lifted(page) });
     const links = linksOf(page);
     const text = searchedText(page, links);
     const words = this.#tally(this.#vocabulary.scan(text), 0);
