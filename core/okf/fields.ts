@@ -18,7 +18,8 @@ export const DEFAULT_TYPE = "Note";
 type FieldEdit = (source: string | undefined, lineEnd: string) => Field | undefined;
 
 /** Every edit comes through here. Throws `invalid` rather than leave frontmatter that would not be read back. */
-function editField(content: Content, key: string, edit: FieldEdit): Content {
+export function editField(page: Content, key: string, edit: FieldEdit): Content {
+  const content = lifted(page);
   if (!key || isStampKey(key))
     throw new OkfError("invalid", `A field cannot be named "${key}". Choose another name.`);
   const fault = frontmatterFault(content);
