@@ -12,7 +12,7 @@ export function streamOfPipes(input: Readable, output: Writable): ByteStream {
     send(bytes) {
       if (output.writableCorked === 0) {
         output.cork();
-        process.nextTick(() => output.uncork());
+        setImmediate(() => output.uncork());
       }
       return new Promise((sent, failed) => {
         const hasRoom = output.write(bytes, (cause) => {

@@ -43,6 +43,7 @@ export class ThinDevice {
   readonly #saves: readonly SignedRecord[];
   readonly #writer: string;
   readonly #marks;
+  readonly #unacknowledged = new Map();
   #stream?: ByteStream;
   #next = 0;
   #waiting: { resolve(): void; reject(error: unknown): void }[] = [];
@@ -105,6 +106,10 @@ export class ThinDevice {
         if (frame.type === "ops") owed += costOf(length);
         this.#handle(frame);
       }
+      // As a replica does, it acknowledges together what came together.
+      if (this.#unacknowledged.size > 0)
+        this.#post({ type: "committed", marks: this.#unacknowledged, rejected: [] });
+      this.#unacknowledged.clear();
       if (owed < 2 * MIB) continue;
       this.#post({ type: "credit", lane: "ops", bytes: owed });
       owed = 0;
@@ -115,11 +120,9 @@ export class ThinDevice {
   #handle(frame: Frame): void {
     if (frame.type === "error") throw new Error(frame.message);
     if (frame.type === "ping") this.#post({ type: "pong" });
-    if (frame.type === "ops" && frame.records.length > 0) {
-      const marks = new Map(frame.records.map((record) => [record.writer, markOf(record)]));
-      for (const [writer, mark] of marks) this.#marks.set(writer, mark);
-      this.#post({ type: "committed", marks, rejected: [] });
-      if (this.onRecord) frame.records.forEach(this.onRecord);
+    for (const record of frame.records ?? []) {
+      for (const marks of [this.#marks, this.#unacknowledged]) marks.set(record.writer, markOf(record));
+      this.onRecord?.(record);
     }
     if (frame.type !== "have" && frame.type !== "committed") return;
     if (frame.rejected?.length > 0) throw new Error(`The hub rejected a save: ${frame.rejected[0].reason}`);

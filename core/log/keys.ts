@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { hash } from "../../wasm/hash.ts";
 import { type Bytes, concat, fromHex } from "../bytes.ts";
 import type { WriterId } from "../ids.ts";
@@ -32,10 +33,16 @@ export async function signerFromSeed(seed: Uint8Array): Promise<Signer> {
   return signerOf({ privateKey: key, publicKey });
 }
 
+/** A hub checks each record as it comes, mostly under the same few keys. */
+const imported = new LRUCache<string, CryptoKey>({ max: 1024 });
+
 /** False, too, for a key that is no key. */
 export async function verify(publicKey: Bytes, message: Bytes, signature: Bytes): Promise<boolean> {
   try {
-    const key = await crypto.subtle.importKey("raw", publicKey, ED25519, false, ["verify"]);
+    const name = String.fromCharCode(...publicKey);
+    const key =
+      imported.get(name) ?? (await crypto.subtle.importKey("raw", publicKey, ED25519, false, ["verify"]));
+    imported.set(name, key);
     return await crypto.subtle.verify(ED25519, key, signature, message);
   } catch (error) {
     if (error instanceof DOMException && error.name === "DataError") return false;

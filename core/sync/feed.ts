@@ -9,8 +9,14 @@ import { countersOf, covers, opsBeyond } from "./marks.ts";
 /** A commit that is larger is not kept: each exchange reads it from the log at its own pace. */
 const MAX_BATCH_BYTES = 64 * KIB;
 const MAX_BATCHES = 256;
+/**
+ * A frame costs the same few system calls whatever it holds. So after telling a crowd, the feed rests for so many
+ * milliseconds a follower, and what is committed meanwhile goes out as one batch.
+ */
+const REST_PER_FOLLOWER = 0.08;
+const CROWD = 64;
 
-/** The records of one commit, in log order. The first exchange to send them all leaves the frame for the others. */
+/** The records of one commit or a few, in log order. The first exchange to send them all leaves the frame for the others. */
 export interface Batch {
   readonly records: readonly SignedRecord[];
   frame?: Bytes;
@@ -39,6 +45,7 @@ export class Feed {
   #known: Marks = new Map();
   #batches: Batch[] = [];
   #cursor = 0;
+  #untold: (readonly SignedRecord[])[] = [];
   #work = Promise.resolve();
   #seeking = false;
 
@@ -96,15 +103,20 @@ export class Feed {
   }
 
   #committed(records: readonly SignedRecord[]): void {
-    const { heads } = this.#replica.log;
+    if (this.#untold.push(records) > 1) return;
     this.#work = this.#work.then(async () => {
+      const { log, ports } = this.#replica;
+      const [{ heads }, told] = [log, this.#untold.splice(0).flat()];
       // If the log cannot be read, each exchange finds that out for itself, and says so.
-      const fresh = await this.#between(this.#known, heads, records).catch(() => undefined);
+      const fresh = await this.#between(this.#known, heads, told).catch(() => undefined);
       this.#known = heads;
       if (fresh?.length === 0) return;
       this.#batches = fresh ? [...this.#batches.slice(1 - MAX_BATCHES), { records: fresh }] : [];
       this.#cursor++;
       for (const follower of this.#followers) follower.grown();
+      const { size } = this.#followers;
+      if (size >= CROWD)
+        await new Promise<void>((rested) => ports.clock.after(size * REST_PER_FOLLOWER, rested));
     });
   }
 
