@@ -10,10 +10,12 @@ import type { ByteStream } from "../ports.ts";
 export const WINDOW_BYTES = 256 * 1024;
 
 const HEADER_BYTES = 9;
+/** Pieces of this size are not worth copying to save a call. */
+const BULK_BYTES = 16 * 1024;
 const [OPEN, DATA, CREDIT, CLOSE] = [1, 2, 3, 4];
 const NOTHING = new Uint8Array();
 
-type Emit = (type: number, payload: Uint8Array) => void;
+type Emit = (type: number, payload: Bytes) => void;
 
 /** Only one of the two ends opens channels. */
 export class Channels {
@@ -38,28 +40,28 @@ export class Channels {
   /** Reads the carrier until it ends, and then ends every channel. */
   async run(accept?: (stream: ByteStream, greeting: Bytes) => void): Promise<void> {
     let unread: Bytes = NOTHING;
+    // Data is passed on as it comes, so that a large frame is never put together.
+    let flowing = { id: 0, left: 0 };
     try {
       for await (const chunk of this.#carrier.incoming) {
         unread = unread.length > 0 ? concat([unread, chunk]) : chunk;
-        const view = new DataView(unread.buffer, unread.byteOffset, unread.length);
-        let at = 0;
-        while (unread.length - at >= HEADER_BYTES) {
-          const [type, id, length] = [view.getUint8(at), view.getUint32(at + 1), view.getUint32(at + 5)];
-          if (type < OPEN || type > CLOSE || length > WINDOW_BYTES) {
-            throw new OkfError(
-              "protocol",
-              "Something else is writing between the hub and its vault's process.",
-            );
+        while (unread.length >= (flowing.left > 0 ? 1 : HEADER_BYTES)) {
+          if (flowing.left > 0) {
+            const piece = unread.subarray(0, flowing.left);
+            // A few bytes waiting for a slow reader must not pin everybody's.
+            this.#open.get(flowing.id)?.take(DATA, piece.length < BULK_BYTES ? new Uint8Array(piece) : piece);
+            flowing.left -= piece.length;
+            unread = unread.subarray(piece.length);
+            continue;
           }
-          const end = at + HEADER_BYTES + length;
+          const { type, id, length } = headerOf(unread);
+          const end = HEADER_BYTES + (type === DATA ? 0 : length);
           if (end > unread.length) break;
-          // A copy, so that a few bytes waiting for a slow reader do not pin everybody's.
-          const payload = new Uint8Array(unread.subarray(at + HEADER_BYTES, end));
-          if (type === OPEN) accept?.(this.#add(id), payload);
-          else this.#open.get(id)?.take(type, payload);
-          at = end;
+          if (type === DATA) flowing = { id, left: length };
+          else if (type === OPEN) accept?.(this.#add(id), new Uint8Array(unread.subarray(HEADER_BYTES, end)));
+          else this.#open.get(id)?.take(type, new Uint8Array(unread.subarray(HEADER_BYTES, end)));
+          unread = unread.subarray(end);
         }
-        unread = unread.subarray(at);
       }
     } finally {
       this.#ended = true;
@@ -77,13 +79,19 @@ export class Channels {
   }
 
   /** The windows bound what the carrier has to queue, and its failure ends `run`. */
-  #emit(type: number, id: number, payload: Uint8Array): void {
+  #emit(type: number, id: number, payload: Bytes): void {
     if (this.#ended) return;
-    const frame = new Uint8Array(HEADER_BYTES + payload.length);
-    frame.set([type, ...bigEndian(id), ...bigEndian(payload.length)]);
-    frame.set(payload, HEADER_BYTES);
-    this.#carrier.send(frame).catch(() => undefined);
+    const header = Uint8Array.of(type, ...bigEndian(id), ...bigEndian(payload.length));
+    const parts = payload.length < BULK_BYTES ? [concat([header, payload])] : [header, payload];
+    for (const part of parts) this.#carrier.send(part).catch(() => undefined);
   }
+}
+
+function headerOf(bytes: Bytes): { type: number; id: number; length: number } {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, HEADER_BYTES);
+  const [type, id, length] = [view.getUint8(0), view.getUint32(1), view.getUint32(5)];
+  if (type >= OPEN && type <= CLOSE && length <= WINDOW_BYTES) return { type, id, length };
+  throw new OkfError("protocol", "Something else is writing between the hub and its vault's process.");
 }
 
 const bigEndian = (number: number) => [number >>> 24, number >>> 16, number >>> 8, number] as const;
@@ -150,7 +158,8 @@ class Channel implements ByteStream {
 
   async *#read(): AsyncGenerator<Bytes> {
     for (let used = 0; this.#state === "open" || this.#received.length > 0;) {
-      const [first, ...more] = this.#received.splice(0);
+      const bulk = this.#received.findIndex(({ length }) => length >= BULK_BYTES);
+      const [first, ...more] = this.#received.splice(0, bulk < 0 ? Infinity : Math.max(bulk, 1));
       if (!first) {
         await new Promise<void>((wake) => (this.#wake = wake));
         continue;
