@@ -1,6 +1,7 @@
 /** Files that have left a working folder. */
 import { batchesOf, changeEach } from "../../core/bundle/batches.ts";
-import { claimOf, type Incoming } from "../../core/bundle/incoming.ts";
+import { filesOf } from "../../core/bundle/files.ts";
+import type { Incoming } from "../../core/bundle/incoming.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { PageId } from "../../core/ids.ts";
 import { Table } from "../../core/store/table.ts";
@@ -47,7 +48,7 @@ export async function formerPage(
     : undefined;
 }
 
-/** The entries whose loss asks for an op. The others, whose pages have left those paths anyway, are forgotten. */
+/** The entries whose loss asks for an op. The others, whose files were due to go anyway, are forgotten. */
 export async function deletionsOf(
   { manifest, replica }: Pass,
   entries: readonly Entry[],
@@ -57,9 +58,8 @@ export async function deletionsOf(
     const page = entry.page && (await replica.pages.get(entry.page));
     const bases = page && (await readBases(manifest, { ...entry, page: page.id }));
     const tips = bases?.shown.at(-1)?.tips;
-    const stands = entry.copy
-      ? page?.conflicts.some(({ tip }) => tips?.includes(tip))
-      : page?.claim === claimOf(entry.path, entry.page);
+    const file = page && (await filesOf(replica, page)).find(({ path }) => path === entry.path);
+    const stands = file && (!file.conflict || tips?.includes(file.conflict.tip));
     if (page && bases && stands && !page.deleted) deletions.push({ entry, page, bases });
     else {
       manifest.delete(entry);

@@ -4,6 +4,7 @@ import { join, sep } from "node:path";
 import { type BundleFile, bytesOf, isHere } from "../../core/bundle/files.ts";
 import { captionOf } from "../../core/bundle/generated.ts";
 import { says, textIn } from "../../core/bundle/incoming.ts";
+import type { Remark } from "../../core/bundle/source.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { Chunks } from "../../core/log/blobs.ts";
 import { parseFile } from "../../core/okf/file.ts";
@@ -31,7 +32,11 @@ interface Write {
 
 /** Whatever it cannot do, it reports and leaves in the manifest's backlog. */
 export class Emitter {
-  readonly report: MaterializeReport = { written: [], removed: [], pending: [], awaited: [], failed: [] };
+  readonly #written: string[] = [];
+  readonly #removed: string[] = [];
+  readonly #inTheWay = new Set<string>();
+  readonly #awaited = new Set<string>();
+  readonly #failed = new Map<string, Remark>();
   readonly #pass: Pass;
   readonly #options: MaterializeOptions;
   readonly #disk: Disk;
@@ -43,6 +48,11 @@ export class Emitter {
     [this.#disk, this.#rules] = [new Disk(pass.home), new FolderRules(pass.home.dir)];
   }
 
+  get report(): MaterializeReport {
+    const [pending, awaited, failed] = [[...this.#inTheWay], [...this.#awaited], [...this.#failed.values()]];
+    return { written: this.#written, removed: this.#removed, pending, awaited, failed };
+  }
+
   /** Whether its folder is there, and nothing has or had its name. */
   isVacant(path: string): boolean {
     const { home, manifest } = this.#pass;
@@ -50,7 +60,6 @@ export class Emitter {
     return (
       !manifest.entries.has(name) &&
       existsSync(join(home.dir, folderOf(name), sep)) &&
-      isGone(home.dir, name) &&
       !existsSync(join(home.dir, name))
     );
   }
@@ -67,7 +76,8 @@ export class Emitter {
       if (this.#rules.outside(name)) return true;
       if (isGone(home.dir, name)) return !moved || this.#options.restore;
       const removed = await this.#disk.remove(entry);
-      this.report[removed ? "removed" : "pending"].push(path);
+      if (removed) this.#removed.push(path);
+      else this.#inTheWay.add(path);
       return removed;
     });
     if (done) manifest.delete(entry);
@@ -85,7 +95,9 @@ export class Emitter {
     for (const [index, write] of writes.entries()) {
       await this.#attempt({ ...write.file, page: write.file.page?.id }, async () => {
         const staged = await staging[index];
-        return staged && this.#install(write, staged);
+        if (staged && (await this.#install(write, staged))) return true;
+        this.#inTheWay.add(write.file.path);
+        return false;
       });
     }
   }
@@ -115,7 +127,10 @@ export class Emitter {
       if (current) await this.#shown(file);
       return true;
     }
-    if (!(await isHere(replica, file))) return !this.report.awaited.push(file.path);
+    if (!(await isHere(replica, file))) {
+      this.#awaited.add(file.path);
+      return false;
+    }
     writes.push({
       file,
       chunks: bytes ? [bytes] : bytesOf(replica, file),
@@ -137,8 +152,8 @@ export class Emitter {
     const written = old
       ? await this.#disk.replace(old, staged)
       : (this.#disk.create(name, staged) ?? (await this.#equal(name, digest)));
-    this.report[written ? "written" : "pending"].push(file.path);
     if (!written) return false;
+    this.#written.push(file.path);
     const { path, page, conflict } = file;
     this.#pass.manifest.put({
       ...written,
@@ -179,7 +194,7 @@ export class Emitter {
       if (await action()) return true;
     } catch (error) {
       if (!isSystemError(error) && !(error instanceof OkfError)) throw error;
-      this.report.failed.push({ path, message: `It cannot be written: ${reasonOf(error)}.` });
+      this.#failed.set(path, { path, message: `It cannot be written: ${reasonOf(error)}.` });
     }
     const { backlog } = this.#pass.manifest;
     if (page) backlog.pages.add(page);

@@ -1,5 +1,6 @@
 import { copyFileSync, cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { addEntry, setField } from "../../core/okf/fields.ts";
 import { exchange, newMember, newVault, pageAt, read, write } from "../../core/testing/replicas.ts";
 import { concept, folderFor, sharedFolder, unstamped } from "../testing/folders.ts";
 
@@ -451,4 +452,23 @@ it("names an alias bomb, deep YAML and a deep folder, and goes on", async () => 
   expect(ingested.warnings.map(({ path }) => path)).toEqual(["bomb.md", "deep.md"]);
   expect(ingested.pending).toMatchObject([{ path: "d/".repeat(64) }]);
   for (const [path, text] of Object.entries(files)) expect(await read(folder.replica, path)).toBe(text);
+});
+
+it("F9: changes only the lines of the field that was set elsewhere", async () => {
+  const front = "# Ask first.\nday: 2027-01-04   # soon\nquoted: '2027-01-04'\nowner: ops\ntags:\n- b\n- a\n";
+  const { folder, other } = await sharedFolder({ "a.md": concept(TEXT, front) });
+  await other.change(async (draft) => {
+    const page = await draft.at("a.md");
+    await draft.save(page, addEntry(setField(page, "owner", "dev"), "tags", "c"));
+  });
+  await folder.sync(other);
+  expect(unstamped(folder.read("a.md"))).toBe(concept(TEXT, `${front.replace("ops", "dev")}- c\n`));
+});
+
+it("sends one word that is changed in a long page in under a kilobyte", async () => {
+  const rows = Array.from({ length: 12_000 }, (_, row) => `| row ${row} | of a long table |\n`);
+  const { folder, replica } = await sharedFolder({ "a.md": concept(rows.join("")) });
+  folder.edit("a.md", "row 6000 ", "line 6000 ");
+  expect(await folder.ingest()).toEqual(["edited a.md"]);
+  expect((await replica.log.get(replica.log.frontier[0])).bytes.length).toBeLessThan(1000);
 });

@@ -3,7 +3,7 @@ import { batchesOf, changeEach } from "../../core/bundle/batches.ts";
 import { holdersFirst, readIncoming } from "../../core/bundle/incoming.ts";
 import { OkfError } from "../../core/errors.ts";
 import { folderOf, isMarkdown } from "../../core/okf/paths.ts";
-import { isSystemError } from "../system-error.ts";
+import { isSystemError, reasonOf } from "../system-error.ts";
 import { afterIngesting, type Base, readBases, revOf, writeBases } from "./bases.ts";
 import { sourceFile } from "./contents.ts";
 import { deleteAll, deletionsOf } from "./deletions.ts";
@@ -15,7 +15,7 @@ import type { IngestOptions, IngestReport } from "./reports.ts";
 import { sight } from "./sighting.ts";
 import { inodeOf, signatureOf } from "./signature.ts";
 import type { Survey } from "./survey.ts";
-import { type Found, unreadable } from "./walk.ts";
+import type { Found } from "./walk.ts";
 
 /** A file that changed less than a tick of the system's clock ago can change again and keep its timestamps. */
 const TICK_MS = 20;
@@ -209,7 +209,7 @@ export class Ingest {
     } catch (error) {
       if (!isSystemError(error)) throw error;
       if (error.code === "ENOENT") this.#report.deferred.push(name);
-      else this.#report.pending.push(unreadable(name, error));
+      else this.#report.pending.push({ path: name, message: `It cannot be taken in: ${reasonOf(error)}.` });
       return undefined;
     }
   }

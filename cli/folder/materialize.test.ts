@@ -229,7 +229,7 @@ it("names a file and a folder that cannot be read, deletes nothing for them, and
   const { changes, pending } = await folder.working.ingest({ deletions: "all" });
   expect(changes).toEqual([{ kind: "created", path: "b.md" }]);
   expect(pending).toEqual(
-    ["x", "secret.md"].map((path) => ({ path, message: "It cannot be read: permission denied." })),
+    ["x", "secret.md"].map((path) => ({ path, message: expect.stringContaining("permission denied") })),
   );
 });
 

@@ -33,10 +33,13 @@ export class Rhythm {
   readonly #touched = new Set<string>();
   /** The names that an earlier pass left undecided. */
   #undecided: readonly string[] = [];
+  /** The missing files that wait for confirmation. They matter again only when some name comes or goes. */
+  #waiting: string[] = [];
   #lastComingOrGoing = -Infinity;
   /** When each recent deletion was made. */
   #deletions: number[] = [];
-  #told = new Set<string>();
+  /** When each warning of the last minute was last due. */
+  readonly #told = new Map<string, number>();
   #next?: { readonly at: number; readonly cancel: () => void };
   #running: Promise<void> = Promise.resolve();
   #state: "starting" | "running" | "stopped" = "starting";
@@ -54,7 +57,10 @@ export class Rhythm {
 
   touched(name: string, cameOrWent: boolean): void {
     this.#touched.add(name);
-    if (cameOrWent) this.#lastComingOrGoing = this.#clock.now();
+    if (cameOrWent) {
+      this.#lastComingOrGoing = this.#clock.now();
+      for (const missing of this.#waiting.splice(0)) this.#touched.add(missing);
+    }
     this.#schedule(SETTLE_MS);
   }
 
@@ -106,22 +112,26 @@ export class Rhythm {
   async #pass(names: readonly string[], patience: number, onProgress?: OnProgress): Promise<void> {
     const now = this.#clock.now();
     this.#deletions = this.#deletions.filter((at) => now - at < MINUTE);
-    const deletions = now - this.#lastComingOrGoing < QUIET_MS ? "later" : FEW - this.#deletions.length;
+    const allowance = this.#waiting.length > 0 ? 0 : FEW - this.#deletions.length;
+    const deletions = now - this.#lastComingOrGoing < QUIET_MS ? "later" : allowance;
     let ingested: IngestReport | undefined;
     if (names.length > 0) ingested = await this.#folder.ingest({ names, deletions, patience }, onProgress);
     const written = await this.#folder.materialize({ keepStamps: true }, onProgress);
 
     const { changes = [], waiting = [], deferred = [] } = ingested ?? {};
     for (const { kind } of changes) if (kind === "deleted" || kind === "resolved") this.#deletions.push(now);
-    this.#undecided = [...deferred, ...waiting];
+    this.#undecided = deferred;
+    this.#waiting = [...new Set([...this.#waiting, ...waiting])];
     if (deferred.length > 0) this.#schedule(QUIET_MS / 3);
     // A file that was saved while it was about to be written has its own event coming.
     this.#report({ ...written, changes, waiting, warnings: troubles(ingested, { ...written, pending: [] }) });
   }
 
   #report({ changes, written, removed, waiting, warnings: all }: WatchReport): void {
+    const now = this.#clock.now();
+    for (const [warning, at] of this.#told) if (now - at > MINUTE) this.#told.delete(warning);
     const warnings = all.filter((warning) => !this.#told.has(warning));
-    this.#told = new Set(all);
+    for (const warning of all) this.#told.set(warning, now);
     if (changes.length + written.length + removed.length + warnings.length === 0) return;
     this.#tell({ changes, written, removed, waiting, warnings });
   }

@@ -12,7 +12,7 @@ import { FolderRules } from "./walk.ts";
 import { WorkingFolder } from "./working-folder.ts";
 
 export interface WatchOptions {
-  /** After each pass that did something, or met a trouble that the last one had not. */
+  /** After each pass that did something, or met a trouble that has not just been told. */
   readonly onReport?: (report: WatchReport) => void;
   /** Of the first pass. */
   readonly onProgress?: OnProgress;
