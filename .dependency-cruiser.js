@@ -14,7 +14,7 @@ export default {
     layer("core", ["wasm/"]),
     layer("worker", ["core/", "wasm/"]),
     layer("sw", ["worker/", "core/"]),
-    layer("web", ["worker/client", "sw/register", "core/"], { dependencyTypesNot: ["type-only"] }),
+    layer("web", ["worker/(client|support)", "sw/register", "core/"], { dependencyTypesNot: ["type-only"] }),
     layer("cli", ["core/", "wasm/", "server-bridge/"]),
     layer("server-bridge", ["core/sync/", "core/(bytes|errors|ids|ports)\\.ts", "wasm/"]),
     {
@@ -38,8 +38,9 @@ export default {
     {
       name: "no-cycles",
       severity: "error",
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+      from: { path: "(.+)" },
+      // A component that shows itself within itself imports itself.
+      to: { circular: true, pathNot: "$1", viaOnly: { dependencyTypesNot: ["type-only"] } },
     },
   ],
   options: {

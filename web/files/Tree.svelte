@@ -79,7 +79,7 @@
 
   function onkeydown(event: KeyboardEvent) {
     const row = activeRow;
-    const step = stepFor(event.key, active, total, row && { ...row, open: isOpen(row) });
+    const step = stepFor(event.key, Math.min(active, total), total, row && { ...row, open: isOpen(row) });
     const action = row && entryActions(vault, row).find(({ keys, title }) => (keys ?? title) === event.key);
     if (event.altKey || event.metaKey || event.ctrlKey) return;
     if (typeof step === "object" && "to" in step) list?.reveal((active = step.to));

@@ -39,12 +39,13 @@ function drawNodes(context: Context, place: Placing, nodes: Iterable<Node>): voi
 }
 
 /** In order, leaving out each label that would cover an earlier one. */
-function drawLabels(context: Context, place: Placing, nodes: readonly Node[]): void {
+function drawLabels(context: Context, place: Placing, nodes: readonly Node[], width: number): void {
   const taken: { x: number; y: number; half: number }[] = [];
   for (const node of nodes.slice(0, 10 * MOST_LABELS)) {
     const text = node.title.length > LONGEST_LABEL ? `${node.title.slice(0, LONGEST_LABEL)}…` : node.title;
     const { x, y: middle, radius } = place(node);
     const [y, half] = [middle + radius + 13, context.measureText(text).width / 2 + 8];
+    if (x < half || x > width - half) continue;
     if (taken.some((other) => Math.abs(other.y - y) < 22 && Math.abs(other.x - x) < other.half + half))
       continue;
     context.strokeText(text, x, y);
@@ -78,8 +79,8 @@ export function draw(context: Context, { nodes, links, camera }: Scene, look: Lo
   context.scale(density, density);
   context.lineWidth = 1 / density;
   drawLinks(pen(colours.muted, inView.length > 1000 ? 0.09 : 0.25), place, inView);
-  drawLinks(pen(colours.accent, 0.5), place, near);
-  drawNodes(pen(colours.muted, 0.7), place, visible);
+  drawLinks(pen(colours.accent, near.length > 30 ? 0.25 : 0.6), place, near);
+  drawNodes(pen(colours.accent, focus ? 0.3 : 0.5), place, visible);
   drawNodes(pen(colours.accent, 1), place, neighbours);
   Object.assign(pen(colours.text, 1), {
     strokeStyle: colours.page,
@@ -88,5 +89,5 @@ export function draw(context: Context, { nodes, links, camera }: Scene, look: Lo
     textAlign: "center",
   });
   context.font = `12px ${look.font}`;
-  drawLabels(context, place, [...new Set([...neighbours, ...visible])]);
+  drawLabels(context, place, [...new Set([...neighbours, ...visible])], width);
 }

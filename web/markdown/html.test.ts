@@ -17,8 +17,12 @@ describe("syntax", () => {
     ["from $5 to $10, or $HOME and $PATH", "from $5 to $10, or $HOME and $PATH"],
     ["==**much**== but a == b == c", "<mark><strong>much</strong></mark> but a == b == c"],
     ["> [!TIP]\n> Body", '<div class="callout good"><p class="callout-title">Tip</p><p>Body</p>'],
-    ["> [!bug]- *Why*\n> Body", '<details class="callout bad"><summary class="callout-title"><em>Why</em></summary>'],
+    [
+      "> [!bug]- *Why*\n> Body",
+      '<details class="callout bad"><summary class="callout-title"><em>Why</em></summary>',
+    ],
     ["```SQL title\n<b>\n```", '<pre data-language="sql"><code>&#60;b&#62;</code></pre>'],
+    ["---\ntitle: [oops\n---\nText", "<code>---\ntitle: [oops\n---</code></pre><p>Text</p>"],
     ["- [x] done", '<span data-task="true"></span> done'],
     ["\uFEFF## First\r\n\r\n## First\r\n", '<h2 id="first">First</h2><h2 id="first-1">First</h2>'],
   ])("%j", (body, expected) => expect(html(body)).toContain(expected));
@@ -60,6 +64,23 @@ describe("footnotes", () => {
     expect(html("A[^a]\n\n[^a]: Again[^a]").match(/<li/g)).toHaveLength(1);
   });
 });
+
+test("a long table or numbered list goes on across slices", () => {
+  const table = [...render(`| a | b |\n|---|--:|\n${"| one | two |\n".repeat(5000)}`)];
+  expect(table.length).toBeGreaterThan(3);
+  expect(table.flatMap((slice) => slice.html.match(/<td>one<.td>\s*<td align="right">two/g))).toHaveLength(
+    5000,
+  );
+  const [first, second] = render(Array.from({ length: 2000 }, (_, at) => `${at + 1}. item\n`).join(""));
+  expect(second.html).toContain(`<ol start="${first.html.match(/<li>/g).length + 1}">`);
+});
+
+test.each([`${">".repeat(20_000)} deep`, "*a ".repeat(40_000)])(
+  "a block that is too deep or too long is shown as text",
+  (body) => {
+    expect(html(body)).toMatch(/^<pre/);
+  },
+);
 
 test("definitions of links and footnotes reach across slices", () => {
   const body = `[far][ref] note[^n]\n\n${"Filler.\n\n".repeat(2000)}[ref]: /far.md\n\n[^n]: The note`;

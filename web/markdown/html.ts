@@ -17,6 +17,14 @@ export interface RenderOptions {
 
 const LINK_DEFINITION = /^ {0,3}\[[^\]^\n][^\]\n]*\]: *\S.*/gm;
 
+/** Frontmatter that does not parse stays in the body. */
+const UNREAD_FRONTMATTER = /^\uFEFF?---\r?\n[\w-]+:[^]*?\n---(?=\r?\n|$)/;
+/** A single block that is longer would hold up the page, and is shown as plain text. */
+const MAX_BLOCK = 100_000;
+
+const asCode = (text: string, language = "") =>
+  `<pre data-language="${escapeHtml(language)}"><code>${escapeHtml(text)}</code></pre>`;
+
 const repeatsTitle = ({ depth, text }: Tokens.Heading, title?: string) =>
   depth === 1 && plainText(text).toLowerCase() === title?.toLowerCase();
 
@@ -31,8 +39,7 @@ function renderer(isTitle: (heading: Tokens.Heading) => boolean): RendererObject
     },
     code({ text, lang = "" }) {
       const [language = ""] = lang.toLowerCase().split(/[\s{]/);
-      if (language === "math") return `<p>${mathHtml(text, true)}</p>`;
-      return `<pre data-language="${escapeHtml(language)}"><code>${escapeHtml(text)}</code></pre>`;
+      return language === "math" ? `<p>${mathHtml(text, true)}</p>` : asCode(text, language);
     },
     checkbox: ({ checked }) => `<span data-task="${checked}"></span> `,
   };
@@ -52,12 +59,25 @@ export function* render(body: string, { sources = [], title }: RenderOptions = {
     lexer.tokens.links = Object.create(links) as typeof links;
     return lexer.lex(text.replace(/^\uFEFF/, ""));
   };
-  for (const slice of slicesOf(body)) {
-    const tokens = lex(slice.text);
-    opening ??= tokens.find(({ type }) => type !== "space");
-    yield { ...slice, html: marked.parser(tokens) };
+  function htmlOf(text: string): string {
+    try {
+      if (text.length > MAX_BLOCK) return asCode(text);
+      const tokens = lex(text);
+      opening ??= tokens.find(({ type }) => type !== "space");
+      return marked.parser(tokens);
+    } catch {
+      // Quotes or lists nested thousands deep overflow the stack.
+      return asCode(text);
+    }
   }
-  const html = footnotes.html((text) => marked.parser(lex(text)));
+  for (const slice of slicesOf(body)) {
+    const unread = (slice.at === 0 && UNREAD_FRONTMATTER.exec(slice.text)?.[0]) || "";
+    yield {
+      ...slice,
+      html: (unread && asCode(unread)) + htmlOf((slice.head ?? "") + slice.text.slice(unread.length)),
+    };
+  }
+  const html = footnotes.html(htmlOf);
   if (html) yield { at: body.length, text: "", html };
 }
 

@@ -10,7 +10,7 @@ const BLOCKS = [
   "````md\n```\n\ninner\n```\n````",
   "1. one\n\n1. two\n\n   more\n\n1. three",
   "> quote\n>\n> more",
-  "| a |\n|---|\n| b |",
+  "a | b\n--|--\nc | d",
   "<details>\n\ninside\n\n</details>",
   "<!--\n\nhidden\n\n-->",
   "Text\n\n    indented\n\n    code",
@@ -18,19 +18,26 @@ const BLOCKS = [
 
 test("slices add up to the body, and render as it does", () => {
   fc.assert(
-    fc.property(fc.array(fc.constantFrom(...BLOCKS), { minLength: 1 }), fc.constantFrom("\n", "\r\n"), (blocks, lineEnd) => {
-      const body = blocks.join("\n\n").replaceAll("\n", lineEnd);
-      const slices = [...slicesOf(body, 1)];
-      expect(slices.map(({ text }) => text).join("")).toBe(body);
-      for (const { at, text } of slices) expect(body.startsWith(text, at)).toBe(true);
-      const squeezed = (text) => marked.parse(text).replaceAll("\n", "");
-      expect(slices.map(({ text }) => squeezed(text)).join("")).toBe(squeezed(body));
-    }),
+    fc.property(
+      fc.array(fc.constantFrom(...BLOCKS), { minLength: 1 }),
+      fc.constantFrom("\n", "\r\n"),
+      (blocks, lineEnd) => {
+        const body = blocks.join("\n\n").replaceAll("\n", lineEnd);
+        const slices = [...slicesOf(body, 1)];
+        expect(slices.map(({ text }) => text).join("")).toBe(body);
+        for (const { at, text } of slices) expect(body.startsWith(text, at)).toBe(true);
+        const squeezed = (text) => marked.parse(text).replaceAll("\n", "");
+        expect(slices.map(({ text }) => squeezed(text)).join("")).toBe(squeezed(body));
+      },
+    ),
   );
 });
 
 test("an HTML block stays in one slice", () => {
-  expect([...slicesOf(`${BLOCKS[7]}\n\nAfter`, 1)].map(({ text }) => text.trim())).toEqual([BLOCKS[7], "After"]);
+  expect([...slicesOf(`${BLOCKS[7]}\n\nAfter`, 1)].map(({ text }) => text.trim())).toEqual([
+    BLOCKS[7],
+    "After",
+  ]);
 });
 
 test("a long list is cut between its bullets", () => {

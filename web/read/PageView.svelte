@@ -69,6 +69,8 @@
     <button bind:this={button} class={["button", editing ? "primary" : "quiet"]} onclick={toggle}>
       <Icon of={editing ? Check : Pencil} size={15} />{editing ? "Done" : "Edit"}
     </button>
+  {:else if vault.about && !vault.canWrite}
+    <span class="chip">Read only</span>
   {/if}
   <IconButton
     icon={Ellipsis}

@@ -50,7 +50,7 @@
 <style>
   dl {
     display: grid;
-    grid-template-columns: fit-content(32%) minmax(0, 1fr);
+    grid-template-columns: fit-content(42%) minmax(0, 1fr);
     font-size: var(--small);
     overflow-wrap: anywhere;
     gap: 0.375rem 1.25rem;

@@ -27,7 +27,7 @@
       <h1>{title}</h1>
       {#if summary}<p class="muted">{summary}</p>{/if}
     </div>
-    {@render actions?.()}
+    {#if actions}<div class="row wrap">{@render actions()}</div>{/if}
   </header>
   {@render children()}
 </div>

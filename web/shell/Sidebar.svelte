@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { Check, ChevronsUpDown, Library, Lock, Plus, Search, SquarePen } from "lucide";
+  import { Check, ChevronsDownUp, ChevronsUpDown, Library, Lock, Plus, Search, SquarePen } from "lucide";
   import { device } from "../../worker/client.ts";
   import Tree from "../files/Tree.svelte";
   import Icon from "../ui/Icon.svelte";
@@ -15,6 +15,7 @@
 
   const { onsearch }: { onsearch: () => void } = $props();
   const vault = useVault();
+  const { openFolders } = vault.preferences;
   const vaults = live(() => device.list());
   const waiting = live(async () => (await vault.api.pages.flags()).length);
   const current = ({ screen }: Place) =>
@@ -50,12 +51,21 @@
       </a>
     {/each}
   </div>
-  <h2 class="caption row">
-    <span class="grow">Pages</span>
+  <div class="section caption row">
+    <h2 class="caption grow">Pages</h2>
     {#if vault.indexing}<span>
         Indexing {Math.floor((100 * vault.indexing.done) / vault.indexing.total)}%
       </span>{/if}
-  </h2>
+    {#if openFolders.value.length > 0}
+      <button
+        aria-label="Close all folders"
+        title="Close all folders"
+        onclick={() => (openFolders.value = [])}
+      >
+        <Icon of={ChevronsDownUp} size={14} />
+      </button>
+    {/if}
+  </div>
   <Tree />
   <div class="foot row">
     {#each PLACES.occasional as place (place)}
@@ -116,12 +126,20 @@
     gap: 0.3rem;
   }
 
-  h2 {
-    padding: 1.125rem 1rem 0.25rem;
+  .section {
+    height: 1.5rem;
+    margin: 1rem 0.75rem 0.125rem 1rem;
+    font-weight: 400;
   }
 
-  h2 > :last-child:not(.grow) {
-    font-weight: 400;
+  .section > button {
+    display: flex;
+    padding: 5px;
+    border-radius: var(--radius);
+  }
+
+  .section > button:hover {
+    background: var(--hover);
   }
 
   .foot {
