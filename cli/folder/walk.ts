@@ -59,8 +59,7 @@ export function walk(root: string, starts: Iterable<string> = [""], rules = new 
       }
     } catch (error) {
       if (!name || !isSystemError(error)) throw error;
-      if (!isSystemError(error, "ENOENT"))
-        listing.failed.push({ path: name, message: `It cannot be read: ${reasonOf(error)}.` });
+      if (!isSystemError(error, "ENOENT")) listing.failed.push(unreadable(name, error));
       else if (name.includes("\uFFFD"))
         listing.failed.push({ path: name, message: "Its name is not UTF-8. Rename it." });
     }
@@ -78,6 +77,11 @@ function oddity(stats: Stats): string | undefined {
   if (stats.isFile() || stats.isDirectory()) return undefined;
   return stats.isSymbolicLink() ? "a symbolic link" : "not a regular file";
 }
+
+export const unreadable = (path: string, error: unknown): Remark => ({
+  path,
+  message: `It cannot be read: ${reasonOf(error)}.`,
+});
 
 /** Whether something has exactly this name: not in another case, and not by way of a symbolic link. */
 export function isReally(root: string, name: string): boolean {
