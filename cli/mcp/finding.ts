@@ -19,7 +19,7 @@ export const search = tool(
   {
     query: z.string().max(1000).default(""),
     ...{ type: filter, tag: filter, folder: filter },
-    trust: z.enum(TRUST_TIERS).optional(),
+    trust: z.enum([...TRUST_TIERS, "machine", "human"]).optional(),
     stale: z.boolean().optional(),
     ...paging(10),
   },

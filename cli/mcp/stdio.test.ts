@@ -67,3 +67,17 @@ test("terms outlast a restart, and are refused where they would not apply", asyn
   expect(await box.run("-C", "wiki", "mcp", "--review")).toMatchObject({ code: 2 });
   expect(await box.run("mcp")).toMatchObject({ code: 1, stdout: "" });
 });
+
+test("in an encrypted vault, a writer's agent is held until an admin admits it", async () => {
+  const box = sandbox();
+  box.write({ "wiki/plan.md": PLAN });
+  await box.json("init", "wiki", "--encrypted");
+  await box.start("--json", "up", "wiki", "--port", "0").event("ready");
+  await box.json("join", (await box.json("-C", "wiki", "invite", "--role", "writer")).invite, "copy");
+  const { call } = await connect(await box.json("-C", "copy", "mcp", "scout", "--setup"));
+  expect(await call("edit", { page: "plan", action: "append", text: "- held" })).toContain("It waits");
+  const [, writer] = /okfhub add-writer (\w+)/.exec(await call("status"));
+  expect(box.read("wiki/plan.md")).not.toContain("- held");
+  await box.json("-C", "wiki", "add-writer", writer, "--agent", "--name", "scout");
+  await expect.poll(() => box.read("wiki/plan.md"), EVENTUALLY).toContain("- held");
+});

@@ -38,6 +38,11 @@ export async function serveAgent(home: Home, name: string | undefined, interrupt
     return (await seat.agent).desk;
   }
 
+  // A client starts its servers well before it calls them. A failure here is met again by the first call.
+  if (name !== undefined)
+    deskFor(name)
+      .then(({ catalog }) => catalog.update())
+      .catch(() => undefined);
   const server = serveStdio(() => createServer(deskFor), { onerror: ({ message }) => log.warn(message) });
   void Promise.race([interrupted, once(process.stdin, "end")]).then(() => stop.abort());
   await inStep.then(({ stopped }) => stopped).finally(() => server.close());

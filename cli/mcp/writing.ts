@@ -11,7 +11,7 @@ import type { Value } from "../../core/okf/yaml.ts";
 import type { Page } from "../../core/vault/page.ts";
 import type { Desk } from "./desk.ts";
 import { assertSameVerifications, generatedBy } from "./provenance.ts";
-import { inline, lines, spelled } from "./reply.ts";
+import { clip, inline, lines, spelled } from "./reply.ts";
 import { PENDING, revise, withText } from "./revise.ts";
 import { append, replaceSection, replaceText } from "./text-edits.ts";
 import { note, page, rev, tool } from "./tool.ts";
@@ -156,7 +156,7 @@ export const move = tool(
       .describe("The path afterwards, or for a page a folder with a slash after it"),
     note,
   },
-  async ({ replica }, { from, to, note }) => {
+  async ({ replica }, { from, to, note = clip(`Move ${from} to ${to}`, 400) }) => {
     const { moved, relinked, skipped } = from.endsWith("/")
       ? await moveFolder(replica, from, to, { note })
       : await movePage(replica, (await findPage(replica, from)).id, to, { note });
