@@ -101,6 +101,29 @@ export class Browser {
     while (!(await this.evaluate(() => document.querySelector("input").files.length))) await sleep(50);
   }
 
+  /** Types into whatever has the focus, at a typist's pace. */
+  async type(text) {
+    for (const key of text) {
+      await this.#tell("Input.dispatchKeyEvent", { type: "keyDown", key, text: key });
+      await sleep(120);
+    }
+  }
+
+  /** The most processor time, in milliseconds, that one task of a page's main thread took during `work`. */
+  async longestTask(work) {
+    const events = [];
+    const collect = ({ params }) => events.push(...params.value);
+    this.#messages.on("Tracing.dataCollected", collect);
+    await this.#tell("Tracing.start", { categories: "-*,disabled-by-default-devtools.timeline" });
+    await work();
+    await Promise.all([this.#next("Tracing.tracingComplete"), this.#tell("Tracing.end")]);
+    this.#messages.off("Tracing.dataCollected", collect);
+    const threadOf = ({ pid, tid }) => `${pid} ${tid}`;
+    const main = new Set(events.filter(({ args }) => args?.name === "CrRendererMain").map(threadOf));
+    const tasks = events.filter((event) => event.name === "RunTask" && main.has(threadOf(event)));
+    return tasks.reduce((longest, { tdur = 0 }) => Math.max(longest, tdur / 1000), 0);
+  }
+
   /** Waits until all of the browser's processes together use less than a tenth of a core. */
   async idle() {
     const spent = async () => (await this.#processes()).reduce((sum, { cpuTime }) => sum + cpuTime, 0);

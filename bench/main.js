@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { generateCorpus, readCorpus, tenfold } from "./corpus.js";
 import { AGENTS } from "./costs/agents.js";
+import { APP } from "./costs/app.js";
 import { FOLDER } from "./costs/folder.js";
 import { VAULT } from "./costs/vault.js";
 import { round, summary } from "./figures.js";
@@ -15,7 +16,7 @@ import { SEARCHING } from "./rows/searching.js";
 import { Stage } from "./stage.js";
 
 const PEER_ROWS = { ...OPENING, ...CLONING, ...IMPORTING, ...EDITING, ...SEARCHING };
-const COST_ROWS = { ...VAULT, ...FOLDER, ...AGENTS };
+const COST_ROWS = { ...VAULT, ...FOLDER, ...AGENTS, ...APP };
 const ROWS = { ...PEER_ROWS, ...COST_ROWS };
 
 function count(text) {

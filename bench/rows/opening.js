@@ -3,7 +3,7 @@ import { OURS } from "../stage.js";
 import { against } from "./row.js";
 
 /** The real app, which has cloned the corpus, shown the sample page and finished whatever it does at rest. */
-async function installApp(stage, browser) {
+export async function installApp(stage, browser) {
   const hub = await stage.hub();
   const invite = await hub.invite();
   await browser.goto(invite);

@@ -1,5 +1,6 @@
 import type { RevisionId } from "../ids.ts";
 import { foldPath } from "../okf/paths.ts";
+import { created } from "./created.ts";
 import { addMember, assign, assignField, fieldOf, removeMember, withField } from "./fields.ts";
 import type { OpOf, PageOp } from "./ops.ts";
 import type { Authorship } from "./page.ts";
@@ -46,24 +47,6 @@ export function apply(state: PageState | undefined, step: Step): Applied | undef
   return {
     state: { ...edited.state, deleted, changed: by },
     flag: deleted ? "writeafterdelete" : edited.flag,
-  };
-}
-
-export function created(op: OpOf<"create">, by: Authorship, revision: RevisionId): PageState {
-  const fields = new Map<string, FieldState>();
-  for (const { key, source, entries } of op.fields) {
-    if (!fields.has(key))
-      fields.set(key, { key, rank: fields.size, value: source, ...(entries && { entries }) });
-  }
-  return {
-    ...(op.attachment && { attachment: true }),
-    creates: [by.op],
-    path: { value: op.path },
-    since: by.op,
-    frame: op.frame,
-    fields: [...fields.values()],
-    tips: [revision],
-    changed: by,
   };
 }
 

@@ -1,7 +1,7 @@
 /** Most pages of a large vault are as they were created. Their row only points at the op that says it all. */
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { Table } from "../store/table.ts";
-import { created } from "./apply.ts";
+import { created } from "./created.ts";
 import { damaged, entryAt } from "./entries.ts";
 import type { PageRow, PageState } from "./state.ts";
 import type { Commit, View } from "./view.ts";
