@@ -120,9 +120,9 @@ test("a damaged conversation never hangs a server or spoils its log", async () =
     script.raw(PREAMBLE, ...parts);
     const error = await script.close();
     expect(error === undefined || error instanceof OkfError).toBe(true);
-    codes.add(error?.code);
+    codes.add(error?.code).add(server.log.heads.size > 1 ? "stored" : "unstored");
     await sync(await copyOf(original.client), server);
     expect(await stateOf(server)).toEqual(await stateOf(clean));
   }
-  expect(codes.size).toBeGreaterThan(3);
+  expect([...codes]).toEqual(expect.arrayContaining(["protocol", "stored", "unstored"]));
 });

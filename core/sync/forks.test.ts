@@ -3,7 +3,7 @@ import { deliver, newMember, read, write } from "../testing/replicas.ts";
 import { Dice } from "../testing/simulation/dice.ts";
 import { forksOnRecord, yieldForks } from "./forks.ts";
 import { arrival, linked } from "./testing/links.ts";
-import { attempt, sync, Tap } from "./testing/tap.ts";
+import { attempt, sync, Tap, without } from "./testing/tap.ts";
 import { copyOf, pair, recordsOf, stateOf } from "./testing/vaults.ts";
 import { readWarnings } from "./warnings.ts";
 
@@ -42,11 +42,7 @@ test("P27 P10 a copy that diverged is stopped, keeps the proof, and appends noth
 
 test("P27 with a peer that has no sums, a rival of the same length goes unseen", async () => {
   const { server, copy } = await diverged();
-  const tap = new Tap((frame) =>
-    frame.type === "hello"
-      ? { ...frame, features: frame.features.filter((each) => each !== "digest") }
-      : undefined,
-  );
+  const tap = without("digest");
   await sync(copy, server, { tap });
   expect([...tap.types("up"), ...tap.types("down")]).not.toContain("sums");
 });

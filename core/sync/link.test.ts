@@ -8,7 +8,8 @@ import { pipe } from "./pipe.ts";
 import { serve } from "./serve.ts";
 import { ManualClock } from "./testing/clock.ts";
 import { arrival, linked } from "./testing/links.ts";
-import { attach, blobAt, digest, pair, stateOf } from "./testing/vaults.ts";
+import { hiding } from "./testing/tap.ts";
+import { attach, blobAt, copyOf, digest, noise, pair, recordsOf, stateOf } from "./testing/vaults.ts";
 
 /** Two members, each live with the server. */
 async function team(ports?) {
@@ -218,11 +219,7 @@ test("a forbidden record is a problem, and is offered again once the keeper has 
 test("with a server that cannot stay live, a link syncs again after each change and every minute", async () => {
   const clock = new ManualClock();
   const { server, client } = await pair({ clock });
-  const meddle = (frame) =>
-    frame.type === "hello"
-      ? { ...frame, features: frame.features.filter((each) => each !== "live") }
-      : undefined;
-  const { reaches } = linked(client, server, { meddle });
+  const { reaches } = linked(client, server, { meddle: hiding("live") });
   await reaches("synced");
   await write(client, "a.md", "A\n");
   await reaches("synced");
@@ -269,4 +266,17 @@ test("a reader that stalls is sent one frame and no more, delays nobody, and cat
 test("closing a link does not wait for a connection that never opens", async () => {
   const { client } = await pair();
   await expect(new Link(client, { connect: () => new Promise(() => {}) }).close()).resolves.toBeUndefined();
+});
+
+test("bytes that the server once asked for in vain are asked for again with the next record that names them", async () => {
+  const { server, client } = await pair();
+  const elsewhere = await copyOf(server);
+  const { id } = await attach(elsewhere, "a.bin", KIB);
+  await server.receive(await recordsOf(elsewhere));
+  const { reaches } = linked(client, server);
+  await reaches("synced");
+  const attachment = await client.attach([noise(KIB, "a.bin")]);
+  await client.change((draft) => draft.create({ path: "b.bin", attachment }));
+  await reaches("synced");
+  expect(await blobAt(server, id)).toBeDefined();
 });

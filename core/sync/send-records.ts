@@ -60,8 +60,7 @@ export class RecordSender {
     let { cursor } = feed;
     await this.#sendAll(this.#delta(), true);
     for (;;) {
-      if (this.#state === "sending") this.#state = "idle";
-      tasks.wake();
+      this.#rest();
       await tasks.until(() => this.#state === "due");
       this.#state = "sending";
       const batches = has("live") ? feed.after(cursor) : undefined;
@@ -96,6 +95,12 @@ export class RecordSender {
       records.push(record);
     }
     wire.post({ type: "ops", end: "answer", records });
+  }
+
+  /** The log may have grown while we were sending. */
+  #rest(): void {
+    if (this.#state === "sending") this.#state = "idle";
+    this.#session.tasks.wake();
   }
 
   #delta(): AsyncIterable<SignedRecord> {

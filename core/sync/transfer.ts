@@ -105,7 +105,7 @@ export class Transfer {
       case "has-blob":
         return this.blobsIn.offered(frame.id);
       default:
-        return this.blobsIn.take(frame, cost);
+        return this.blobsIn.stream.take(frame, cost);
     }
   }
 

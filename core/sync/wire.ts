@@ -85,19 +85,19 @@ export class Wire {
   /** Hands over each frame in turn until the tasks end, and ends them if the stream does. Never rejects. */
   async listen(limits: Limits, handle: (frame: Frame, cost: number) => void | Promise<void>): Promise<void> {
     const reader = new FrameReader(limits);
+    const hasEnded = () => this.#tasks.ending !== undefined;
+    const handleAll = async (bytes: Bytes) => {
+      for (const [frame, length] of reader.read(bytes)) {
+        await handle(frame, costOf(length));
+        this.#tasks.wake();
+        if (hasEnded()) return;
+      }
+    };
     try {
       for await (const bytes of this.#incoming()) {
-        if (this.#tasks.ending) return;
-        try {
-          for (const [frame, length] of reader.read(bytes)) {
-            await handle(frame, costOf(length));
-            this.#tasks.wake();
-            if (this.#tasks.ending) break;
-          }
-        } catch (error) {
-          // Leaving the loop may destroy the stream, and the peer has yet to be told why.
-          this.#tasks.end(error);
-        }
+        if (hasEnded()) return;
+        // Leaving the loop may destroy the stream, and the peer has yet to be told why.
+        await handleAll(bytes).catch((error: unknown) => this.#tasks.end(error));
       }
       throw new Disconnected("io", "The connection closed before the sync had finished. Try again.");
     } catch (error) {

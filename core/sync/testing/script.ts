@@ -9,6 +9,7 @@ import { helloOf } from "../hello.ts";
 import type { AccessPolicy } from "../options.ts";
 import { pipe } from "../pipe.ts";
 import { serve } from "../serve.ts";
+import { pair } from "./vaults.ts";
 
 /** A client that sends a real server exactly what a test tells it to. */
 export function scripted(server: Replica, policy?: AccessPolicy) {
@@ -66,3 +67,12 @@ export const chunk = async (bytes: Bytes): Promise<Frame> => ({
   bytes,
   checksum: await checksumOf(bytes),
 });
+
+/** A script that has greeted a fresh server, and had its delta. */
+export async function opened(ports?, policy?) {
+  const replicas = await pair(ports);
+  const script = scripted(replicas.server, policy);
+  script.open(replicas.client);
+  await script.next("ops");
+  return { ...replicas, script };
+}

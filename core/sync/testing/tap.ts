@@ -99,3 +99,13 @@ export async function sync(...args: Parameters<typeof attempt>) {
   if (error ?? serverError) throw error ?? serverError;
   return { tap, ...outcome };
 }
+
+/** Makes it seem to each side that the other lacks a feature. */
+export const hiding =
+  (feature: string): Meddle =>
+  (frame) =>
+    frame.type === "hello"
+      ? { ...frame, features: frame.features.filter((each) => each !== feature) }
+      : undefined;
+
+export const without = (feature: string) => new Tap(hiding(feature));
