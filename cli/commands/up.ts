@@ -11,6 +11,7 @@ import { loadHashing } from "../../wasm/hash.ts";
 import type { CommandSpec, Context } from "../command.ts";
 import { keepInStep } from "../folder/keep.ts";
 import { VaultDirectory } from "../hub/directory.ts";
+import { HeldOutput } from "../hub/held-output.ts";
 import { openBrowser } from "../hub/open-browser.ts";
 import { bridgeOptions, type ServerOptions, withServerOptions } from "../hub/options.ts";
 import { issueTicket } from "../hub/tickets.ts";
@@ -59,6 +60,7 @@ async function up(context: Context, dirs: readonly string[], options: Options): 
   const directory = new VaultDirectory(options.maxVaultSize);
   // The port comes first, so that a hub that cannot start has touched no folder.
   const bridge = await startBridge({ ...bridgeOptions(options, context), locate: directory.locate });
+  const held = new HeldOutput(out.json);
   const stop = new AbortController();
   const kept: Promise<void>[] = [];
   try {
@@ -69,7 +71,7 @@ async function up(context: Context, dirs: readonly string[], options: Options): 
       assertSound(home);
       directory.add(await withReplica(home, vaultOf), home);
       homes.set(home.dir, home);
-      const { stopped } = await keepInStep(home, out, stop.signal);
+      const { stopped } = await keepInStep(home, held, stop.signal);
       stopped.catch(() => undefined);
       kept.push(stopped);
     }
@@ -80,6 +82,7 @@ async function up(context: Context, dirs: readonly string[], options: Options): 
     }
     const interrupted = context.interrupted();
     announce(context, bridge, vaults);
+    held.release();
     const link = vaults[0]?.invite ?? vaults[0]?.link;
     if (link && options.open && !out.json) openBrowser(link);
     await Promise.race([interrupted, ...kept]);

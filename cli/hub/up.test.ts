@@ -16,6 +16,7 @@ const errorOf = async (running) => JSON.parse((await running).stdout).error;
 
 test("up serves a folder: devices join by invites, edits flow both ways, and it stops in good order", async () => {
   const hub = await runningHub({ "plans/launch.md": "A confidential date.\n" }, "--log", "info");
+  expect(hub.process.output.stdout).toMatch(/^\{"event":"ready"/);
   const browser = await device(hub.ready.invite);
   const link = browser.live(onTestFinished);
   await reaches(link, "synced");

@@ -13,7 +13,7 @@ import { syncRemote } from "../remotes/sync.ts";
 import { generationDir } from "../replica/generations.ts";
 import { findHome, type Home } from "../replica/home.ts";
 import { newSecret, readKeys } from "../replica/keys.ts";
-import { identityOf, openWith, withReplica } from "../replica/open.ts";
+import { identityOf, openWith } from "../replica/open.ts";
 import { FileBlobs } from "../store/blobs.ts";
 import { LmdbStore } from "../store/lmdb.ts";
 import { damaged } from "./damage.ts";
@@ -39,6 +39,7 @@ export async function checkStore(context: Context, options: StoreOptions): Promi
     "--store",
     "--probe",
   ]);
+  if (probed.error) throw probed.error;
   const ports = { ...(await identityOf(readKeys(home))), blobs: new FileBlobs(join(home.state, "blobs")) };
   let store = probed.status === 0 ? new LmdbStore(join(dir, "store")) : undefined;
   try {
@@ -46,7 +47,9 @@ export async function checkStore(context: Context, options: StoreOptions): Promi
     const found =
       readable &&
       (await withProgress(out, "Checking", (update) => inspectStore({ ...ports, store: readable }, update)));
-    const faults = found?.faults ?? [`${join(dir, "store")} cannot be read.`];
+    const faults = found?.faults ?? [
+      `${join(dir, "store")} cannot be read (${probed.signal ?? String(probed.stderr).split("\n")[0] ?? ""}).`,
+    ];
     damaged.write(home, faults.length > 0);
     if (faults.length === 0 || !(options.fix ?? options.from)) return report(context, faults, found);
 
@@ -67,15 +70,16 @@ export async function checkStore(context: Context, options: StoreOptions): Promi
   }
 }
 
-const probe = (home: Home) =>
-  withReplica(home, ({ ports: { store } }) =>
-    store.read(async (snapshot) => {
-      for (let from: string | undefined = " "; from !== undefined;) {
-        const rows: [string, unknown][] = await snapshot.range({ from, to: "\x7f", limit: 256 });
-        from = rows[255] && `${rows[255][0]} `;
-      }
-    }),
-  );
+async function probe(home: Home): Promise<void> {
+  const store = new LmdbStore(join(generationDir(home), "store"));
+  const reading = store.read(async (snapshot) => {
+    for (let from: string | undefined = " "; from !== undefined;) {
+      const rows: [string, unknown][] = await snapshot.range({ from, to: "\x7f", limit: 256 });
+      from = rows[255] && `${rows[255][0]} `;
+    }
+  });
+  await reading.finally(() => store.close());
+}
 
 /** A folder is read directly and never written to: it may be a backup, with this very replica's key. */
 async function refill(context: Context, home: Home, sound: Replica, from: string): Promise<void> {

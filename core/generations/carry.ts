@@ -25,7 +25,7 @@ export async function carryAcross(
     for (const { attachment } of [proposed, ...proposed.conflicts]) await bring(attachment, old, next);
     const base = page && (await asCompacted(next, page.id));
     const intent = (draft: Draft) =>
-      base && page ? revise(draft, base, page, proposed) : create(draft, proposed);
+      page && base ? revise(draft, base, page, proposed) : create(draft, proposed);
     await next.change(intent, { note: "Carried over from the previous generation" }).then(
       () => result.carried.push(proposed.claim),
       (error: unknown) => {

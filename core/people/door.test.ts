@@ -83,6 +83,18 @@ test("a member's second device shares its name and terms, and only an admin invi
   await expect(removeDevice(phone, hub.writer)).rejects.toMatchObject(forbidden);
 });
 
+test("nobody takes another member's name", async () => {
+  const { hub, sync, join } = await team();
+  const guest = await join("OWNER");
+  expect(memberOf(hub.governance, guest.writer).name).toBe(`OWNER (${guest.writer.slice(0, 4)})`);
+  await expect(renameMember(guest, "Owner")).rejects.toMatchObject({ code: "exists" });
+  await guest.govern(() => [
+    { op: "request", change: { kind: "rename", member: guest.writer, name: "owner" }, seen: [] },
+  ]);
+  await sync(guest);
+  expect(hub.governance.members.filter(({ name }) => name === "owner")).toHaveLength(1);
+});
+
 test("nobody captures an invite by issuing another under its id", async () => {
   const { hub, sync, invite, join } = await team();
   const member = await join("member");

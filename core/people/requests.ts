@@ -40,6 +40,9 @@ function refusal({ keeper = "" as WriterId, members, devices }: Governance, chan
       "That key is a member's already, or was removed. A key is admitted only once.",
     );
   }
+  if (change.kind === "rename" && byId(members, change.member)?.removed === undefined) {
+    return new OkfError("exists", "Another member has that name. Choose another.");
+  }
   const keys =
     "member" in change ? byId(members, change.member)?.keys : "writer" in change && [change.writer];
   return keys && keys.includes(keeper)

@@ -1,5 +1,6 @@
 /** Who belongs to a vault, and on what terms. A function that changes it returns undefined to refuse. */
 import type { WriterId } from "../ids.ts";
+import { foldCase } from "../okf/case-fold.ts";
 import type { Admission, Change, Profile } from "./governance-ops.ts";
 import { byId, type Sorted, withItem } from "./sorted.ts";
 
@@ -47,10 +48,25 @@ function termOf({ role, policy: { review, namespaces }, removed }: Member, from:
   return { from, verdict: review ? "review" : "accepted", ...(namespaces && { namespaces }) };
 }
 
+/** Changes and verifications are credited by name, so no two present members share one. */
+function isNameTaken({ members }: Roster, name: string, by: string): boolean {
+  const folded = foldCase(name);
+  return members.some((other) => other.id !== by && !other.removed && foldCase(other.name) === folded);
+}
+
+function newMember(roster: Roster, id: string, profile: Profile): Member {
+  const { name } = profile;
+  const choices = [
+    name,
+    ...[4, 8].map((digits) => `${name.slice(0, 60).toWellFormed()} (${id.slice(0, digits)})`),
+  ];
+  return { ...profile, id, keys: [], name: choices.find((choice) => !isNameTaken(roster, choice, id)) ?? id };
+}
+
 /** A key is admitted once, and from its first op: that folds the ops that were held for it. */
 export function admit<R extends Roster>(roster: R, admission: Admission): R | undefined {
   const { writer, member: id, profile, device: name } = admission;
-  const known: Member | undefined = byId(roster.members, id) ?? (profile && { ...profile, id, keys: [] });
+  const known: Member | undefined = byId(roster.members, id) ?? (profile && newMember(roster, id, profile));
   if (!known || known.removed || byId(roster.devices, writer)) return undefined;
   const device = { id: writer, member: id, ...(name && { name }), terms: [termOf(known, 0)] };
   return {
@@ -83,6 +99,7 @@ export function amend<R extends Roster>(
   }
   const before = byId(roster.members, change.member);
   if (!before || before.removed) return undefined;
+  if (change.kind === "rename" && isNameTaken(roster, change.name, before.id)) return undefined;
   const member = amended(before, change);
   if (bindsKeeper && (member.removed || member.role !== "admin")) return undefined;
   return bind({ ...roster, members: withItem(roster.members, member) }, keys, cuts, (from) =>
