@@ -79,9 +79,9 @@ test("a keeper cannot bind without a request, or bind what the request's author 
   await write(writer, "seen.md", "Seen.\n");
   await exchange(keeper, admin, writer);
   const request = requestId({ writer: admin.writer, seq: 0 });
-  const grant = (held) => keeper.govern(() => [{ op: "grant", request, held }]);
+  const grant = (held, cited = request) => keeper.govern(() => [{ op: "grant", request: cited, held }]);
 
-  await grant([[writer.writer, 1]]);
+  await grant([[writer.writer, 1]], "none");
   expect(await removeMember(admin, writer.writer)).toBe("asked");
   await deliver(admin, keeper);
   await grant([[writer.writer, 0]]);
@@ -155,7 +155,7 @@ test("held ops count once their key is admitted, and never if it is turned away"
 test.each([
   ["plain", undefined],
   ["encrypted", await cipherOf(new Uint8Array(32))],
-])("a namespace in a %s vault is a whole folder or file, in any case", async (_, cipher) => {
+])("%s vault: a namespace is a whole folder or file, in any case", async (_, cipher) => {
   const keeper = await newVault({ cipher });
   const agent = await newMember(keeper);
   await setPolicy(keeper, agent.writer, { namespaces: ["/Café/Notes/", "inbox.md"] });
