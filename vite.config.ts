@@ -26,6 +26,7 @@ const app = (): ViteUserConfig => ({
         globPatterns: ["**/*"],
         maximumFileSizeToCacheInBytes: 8 * 1024 * 1024,
         rollupFormat: "iife",
+        buildPlugins: { vite: [{ name: "quiet", config: () => ({ logLevel: "warn" }) }] },
         manifestTransforms: [(entries) => ({ manifest: entries.map(withIntegrity) })],
       },
     }),
@@ -52,6 +53,9 @@ const app = (): ViteUserConfig => ({
     // The content security policy allows no `data:` scripts or fonts.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    // Diagrams and the editor are large, and load only when needed.
+    chunkSizeWarningLimit: 3000,
+    rolldownOptions: { checks: { bundlerTimings: false } },
     reportCompressedSize: false,
   },
 });

@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { build, install } from "./setup.js";
@@ -17,8 +16,12 @@ const hub = spawn(process.execPath, args, {
 hub.on("exit", (code) => process.exit(code ?? 1));
 process.on("exit", () => hub.kill());
 
-const [line] = await once(createInterface(hub.stdout), "line");
-const { url, invite } = JSON.parse(line);
+const { url, invite } = await new Promise((ready) =>
+  createInterface(hub.stdout).on("line", (line) => {
+    const told = JSON.parse(line);
+    if (told.event === "ready") ready(told);
+  }),
+);
 
 const { createServer } = await import("vite");
 const vite = await createServer({ server: { proxy: { "^/sync/": { target: url, ws: true } } } });

@@ -49,8 +49,16 @@ export async function create({
 export async function join(link: string, name: string): Promise<VaultId> {
   const { vault: id, hub, invite, key } = parseLink(link);
   const fresh = { id, name: new URL(hub).host, keys: await newKeys(), cloned: false };
-  await updateEntry(id, (held) => ({ ...fresh, ...held, hub, credentials: { invite, name } }));
-  if (key && !(await entryOf(id)).secret) await keepSecret(id, key);
+  await updateEntry(id, (held) =>
+    held?.hub && held.hub !== hub ? held : { ...fresh, ...held, hub, credentials: { invite, name } },
+  );
+  const entry = await entryOf(id);
+  // Whoever has seen a vault's address could otherwise have its pages sent to a hub of their own.
+  if (entry.hub !== hub) {
+    const advice = "Use an invite from there, or remove the vault from this browser first.";
+    throw new OkfError("bad-invite", `This browser syncs that vault with ${entry.hub ?? ""}. ${advice}`);
+  }
+  if (key && key.join() !== entry.secret?.join()) await keepSecret(id, key);
   (await sessionOf(id)).link.retry();
   return id;
 }

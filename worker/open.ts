@@ -12,11 +12,14 @@ export const keysOf = async ({ keys, secret }: Pick<Entry, "keys" | "secret">) =
 });
 
 /** Every tab opens a replica of its own over the same storage, as processes do on the command line. */
-export async function openReplica(entry: Entry): Promise<Replica> {
+export async function openReplica(
+  entry: Entry,
+  store = new IndexedStore(storageOf(entry.id).store),
+): Promise<Replica> {
   const names = storageOf(entry.id);
   return Replica.open({
     ...(await keysOf(entry)),
-    store: new IndexedStore(names.store),
+    store,
     cache: new IndexedStore(names.cache, "relaxed"),
     blobs: new BrowserBlobs(names.blobs),
   });

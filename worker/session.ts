@@ -2,8 +2,11 @@ import type { VaultId } from "../core/ids.ts";
 import type { Replica } from "../core/replica.ts";
 import { loadHashing } from "../wasm/hash.ts";
 import { openReplica } from "./open.ts";
-import { entryOf } from "./registry.ts";
+import { entryOf, storageOf } from "./registry.ts";
 import { SharedLink } from "./shared-link.ts";
+import { IndexedStore } from "./store/store.ts";
+
+const REST_MILLISECONDS = 5000;
 
 /** A vault, open in this worker. */
 export interface Session {
@@ -19,8 +22,21 @@ closings.onmessage = ({ data }: MessageEvent<VaultId>) => void close(data);
 
 async function open(id: VaultId): Promise<Session> {
   const [entry] = await Promise.all([entryOf(id), loadHashing()]);
-  const replica = await openReplica(entry);
+  const store = new IndexedStore(storageOf(id).store);
+  const replica = await openReplica(entry, store);
+  shrinkAtRest(replica, store);
   return { id, replica, link: new SharedLink(replica, entry) };
+}
+
+function shrinkAtRest(replica: Replica, store: IndexedStore): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const postpone = () => {
+    clearTimeout(timer);
+    // A store that could not be shrunk is only larger.
+    timer = setTimeout(() => void store.shrink().catch(() => undefined), REST_MILLISECONDS);
+  };
+  postpone();
+  replica.subscribe(postpone);
 }
 
 export function sessionOf(id: VaultId): Promise<Session> {

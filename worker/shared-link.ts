@@ -78,6 +78,8 @@ export class SharedLink {
   close(): void {
     for (const stop of this.#stops) stop();
     this.#channel.close();
+    const message = "This vault was changed or removed in another tab. Reload.";
+    this.#hear({ status: { state: "problem", code: "not-found", message }, frontier: "" });
   }
 
   get #frontier(): string {

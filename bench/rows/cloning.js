@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { OURS } from "../stage.js";
 import { against, repeated } from "./row.js";
 
@@ -33,6 +34,8 @@ async function disk(stage, side) {
   return () =>
     stage.scope(async (run) => {
       const { browser } = await run.clone(server);
+      // okfhub deflates its log once it has been at rest for five seconds.
+      await sleep(6000);
       await browser.idle();
       await browser.close();
       const size = await sizeAfter(browser.profile);

@@ -44,13 +44,13 @@ export function readFiles(dir: string, encoding: BufferEncoding = "utf8"): Recor
 }
 
 /** One user's computer: a temporary directory to run the built command line in, with its own config directory. */
-export function computer(defer: Defer, extraEnv: Record<string, string> = {}) {
+export function computer(defer: Defer, extraEnv: Record<string, string> = {}, program = CLI) {
   const dir = temporaryDir(defer);
   const env = { ...process.env, OKFHUB_CONFIG_DIR: join(dir, ".config"), ...extraEnv };
 
   /** Starts a command, and kills it if it outlives the test. */
   function start(...args: string[]) {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: dir, env });
+    const child = spawn(process.execPath, [program, ...args], { cwd: dir, env });
     const output = { stdout: "", stderr: "" };
     child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));

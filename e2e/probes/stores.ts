@@ -2,6 +2,8 @@
 import { MemoryStore } from "../../core/store/memory.ts";
 import { blobContract, storeContract } from "../../core/testing/store-contract.ts";
 import { BrowserBlobs } from "../../worker/store/blobs.ts";
+import { Database } from "../../worker/store/database.ts";
+import { PARTS, weigh } from "../../worker/store/layout.ts";
 import { IndexedStore } from "../../worker/store/store.ts";
 
 /** Seeded, and below `bound`. */
@@ -65,6 +67,21 @@ async function takesOnePacking(name: string) {
   expectSame([...new Set(stored.map(([, tab]) => tab))], [taken.indexOf(true)], "a race's winner");
 }
 
+async function shrinksUnnoticed(name: string) {
+  const row = (index: number) => ({ index, bytes: new Uint8Array(100_000).map((_, at) => (at * index) % 7) });
+  const rows = new Map([1, 2, 3].map((index) => [`row ${index}`, row(index)]));
+  const [store, parts] = [new IndexedStore(name), new Database(name, [])];
+  const stored = async () => weigh(await parts.use((db) => db.getAll(PARTS)));
+  await store.commit(0, rows);
+  await store.shrink();
+  const read = await new IndexedStore(name).read((snapshot) => snapshot.range({ from: "r", to: "s" }));
+  expectSame([read, (await stored()) < 10_000], [[...rows], true], "shrunk values");
+
+  const others = Array.from({ length: 1000 }, (_, index) => `row ${index}`);
+  await store.commit(1, new Map(others.map((key) => [key, undefined])));
+  expectSame((await stored()) < 100, true, "what deleted values leave");
+}
+
 async function sweepsStrays(name: string) {
   const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle(name, { create: true });
   const count = async () => (await Array.fromAsync(folder.keys())).length;
@@ -88,7 +105,7 @@ const against = (contract, open) =>
 
 const SUITES = {
   store: against(storeContract, (name) => new IndexedStore(name)),
-  packing: [agreesWithMemory, outlivesPacking, takesOnePacking],
+  packing: [agreesWithMemory, outlivesPacking, takesOnePacking, shrinksUnnoticed],
   blobs: [...against(blobContract, (name) => new BrowserBlobs(name)), sweepsStrays],
   fallback: against(blobContract, withoutOriginFiles),
 };

@@ -13,6 +13,9 @@ export const PARTS = "parts";
 
 export type PartId = number;
 
+/** Where a crate lies once it has been shrunk. */
+export const shrunkId = (crate: PartId): PartId => -crate;
+
 /** A leaf's value: undefined for a deleted key, or a bigint, which no value contains, for one in a crate. */
 export type Cell = unknown;
 
@@ -61,7 +64,7 @@ export const EMPTY: State = {
 export function weigh(value: unknown): number {
   if (typeof value === "string") return value.length + 2;
   if (typeof value !== "object" || value === null) return 4;
-  if (value instanceof Uint8Array) return value.length;
+  if (value instanceof Uint8Array || value instanceof ArrayBuffer) return value.byteLength;
   let weight = 4;
   if (Array.isArray(value)) for (const item of value) weight += weigh(item);
   else for (const key in value) weight += key.length + weigh((value as Record<string, unknown>)[key]);

@@ -2,6 +2,7 @@ import type { KeyRange, Snapshot } from "../../core/ports.ts";
 import { select } from "../../core/store/transaction.ts";
 import { fingerprint, mayHold } from "./filter.ts";
 import { type Cell, type Leaf, type PartId, placeOf, type Run, type State } from "./layout.ts";
+import { inflated } from "./shrink.ts";
 
 /** How many items come before the first that is not `before`. */
 function bisect<Item>(items: readonly Item[], before: (item: Item) => boolean): number {
@@ -66,7 +67,7 @@ export class PackedSnapshot implements Snapshot {
 
   async #uncrate(cell: bigint): Promise<unknown> {
     const { part, index } = placeOf(cell);
-    return ((await this.#load(part)) as unknown[])[index];
+    return inflated(((await this.#load(part)) as unknown[])[index]);
   }
 
   /** As much of the start of `range` as one leaf from each run can answer for. */

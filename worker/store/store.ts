@@ -2,8 +2,19 @@ import { LRUCache } from "lru-cache";
 import { OkfError } from "../../core/errors.ts";
 import type { Snapshot, Store, Writes } from "../../core/ports.ts";
 import { Database, isNamed } from "./database.ts";
-import { advance, COMMITS, EMPTY, type Packing, type PartId, PARTS, type State, weigh } from "./layout.ts";
+import {
+  advance,
+  COMMITS,
+  EMPTY,
+  type Packing,
+  type PartId,
+  PARTS,
+  shrunkId,
+  type State,
+  weigh,
+} from "./layout.ts";
 import { pack, type Packed } from "./pack.ts";
+import { shrink } from "./shrink.ts";
 import { PackedSnapshot } from "./snapshot.ts";
 
 /** Opening reads the whole journal, so it is packed beyond either of these. */
@@ -27,6 +38,7 @@ export class IndexedStore implements Store {
   });
   readonly #loading = new Map<PartId, Promise<unknown>>();
   #state = EMPTY;
+  #closed = false;
 
   constructor(name: string, durability: IDBTransactionDurability = "strict") {
     this.#database = new Database(name, [COMMITS, PARTS]);
@@ -62,7 +74,18 @@ export class IndexedStore implements Store {
     };
   }
 
+  /** Makes large values take less room, until somebody commits. One tab does so at a time. */
+  async shrink(): Promise<void> {
+    if (this.#closed) return;
+    const { version, crates } = await this.#catchUp();
+    const atRest = () => this.#state.version === version && !this.#closed;
+    await navigator.locks.request(this.#database.name, { ifAvailable: true }, async (lock) => {
+      if (lock && crates.size > 0) await shrink(this.#database, crates.keys(), atRest);
+    });
+  }
+
   close(): Promise<void> {
+    this.#closed = true;
     this.#channel.close();
     return Promise.resolve(this.#database.close());
   }
@@ -107,7 +130,7 @@ export class IndexedStore implements Store {
   };
 
   async #fetch(id: PartId): Promise<unknown> {
-    const part = await this.#database.get(PARTS, id);
+    const part = (await this.#database.get(PARTS, id)) ?? (await this.#database.get(PARTS, shrunkId(id)));
     if (part === undefined) throw new Outdated();
     this.#parts.set(id, { part });
     return part;
@@ -125,7 +148,7 @@ export class IndexedStore implements Store {
   }
 
   /**
-   * Sends a whole transaction at once, so that it takes one round trip and a tab that freezes holds nobody up.
+   * Sends a whole transaction at once, without first reading the version, so that a save takes one round trip.
    * If another commit came first, adding its version fails. If a packing has since dropped that version, the row
    * lands beneath the packing, where it counts for nothing; and a second packing of the same state fails on the
    * part `nextPart`, which the first left empty for that purpose and which is never dropped.
@@ -141,9 +164,10 @@ export class IndexedStore implements Store {
         if (packed) {
           requests.push(parts.add(null, nextPart), commits.delete(IDBKeyRange.upperBound(version)));
           for (const [id, part] of packed.added) requests.push(parts.put(part, id));
-          for (const id of packed.dropped) requests.push(parts.delete(id));
+          for (const id of packed.dropped) requests.push(parts.delete(id), parts.delete(shrunkId(id)));
         }
-        tx.commit();
+        // Once told to commit, Firefox does so even if a request fails, so only a lone write may hurry.
+        if (!packed) tx.commit();
       } catch (error) {
         tx.abort();
         await Promise.allSettled(requests);
