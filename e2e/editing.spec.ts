@@ -199,7 +199,9 @@ test.describe("on a phone", () => {
       );
     await expectAccessible(page);
 
-    await finishEditing(page);
+    await page.getByLabel("owner", { exact: true }).fill("nobody");
+    await press(page, "ControlOrMeta+e");
+    await expect.poll(() => hub.read("notes/empty.md")).toContain("owner: nobody");
     await press(page, "t");
     await expect(page).toHaveURL(/\/journal\/\d{4}-\d\d-\d\d$/);
     await expect(editor(page)).toBeFocused();

@@ -79,7 +79,7 @@
 
 <svelte:document onvisibilitychange={() => editor?.session.save()} />
 <svelte:window
-  onbeforeunload={(event) => {
+  onbeforeunload={(event: Event) => {
     if (standing.failure) event.preventDefault();
   }}
 />
@@ -106,7 +106,7 @@
     </p>
   {/if}
 </div>
-<div class="text" {@attach (host) => untrack(() => mount(host))}></div>
+<div class="text" {@attach (host: HTMLElement) => untrack(() => mount(host))}></div>
 
 <style>
   .bars {

@@ -17,13 +17,26 @@
   /** The page as it was when typing began: others' changes neither replace the typing nor count as seen. */
   let held = $state.raw<Page>();
   let problem = $state<string>();
+  let typed: Edit | undefined;
   let saving: Promise<Page> | undefined;
 
   const shown = $derived(held ?? page);
   const property = $derived(
     propertyOf(shown.fields.find((field) => field.key === key) ?? { key, source: "" }),
   );
-  const hold = () => (held ??= page);
+
+  function note(edit: Edit) {
+    held ??= page;
+    typed = edit;
+  }
+
+  function saveTyped() {
+    if (typed) void change(typed);
+    typed = undefined;
+  }
+
+  // A control that is taken away while it has the focus reports no change.
+  $effect(() => saveTyped);
 
   /** A change that follows another closely builds on it. */
   async function change(edit: Edit) {
@@ -46,6 +59,8 @@
     void changeItems((items) => [...items, ...added]);
   }
 </script>
+
+<svelte:document onvisibilitychange={saveTyped} />
 
 <div class="property">
   <label class="muted truncate" for={id}>{key || "Frontmatter"}</label>
@@ -84,8 +99,8 @@
       class="input"
       autocomplete="off"
       value={property.text}
-      oninput={hold}
-      onchange={({ currentTarget: { value } }) => change((content) => withText(content, key, value))}
+      onchange={saveTyped}
+      oninput={({ currentTarget: { value } }) => note((content) => withText(content, key, value))}
     />
   {:else}
     <textarea
@@ -94,9 +109,8 @@
       spellcheck="false"
       rows={Math.min(property.text.split("\n").length, 12)}
       value={property.text}
-      oninput={hold}
-      onchange={({ currentTarget: { value } }) => change((content) => withYaml(content, key, value))}
-    ></textarea>
+      onchange={saveTyped}
+      oninput={({ currentTarget: { value } }) => note((content) => withYaml(content, key, value))}></textarea>
   {/if}
   {#if key}<IconButton
       icon={X}

@@ -102,7 +102,7 @@
         {label}
         title={key ? `${label} (${keyLabel(key)})` : label}
         tabindex={index === current ? 0 : -1}
-        onmousedown={(event) => event.preventDefault()}
+        onmousedown={(event: Event) => event.preventDefault()}
         onclick={() => {
           view.focus();
           void attempt(() => run(view));

@@ -17,7 +17,7 @@ export interface Linking {
 }
 
 /** After `[[`, offers pages, and writes the chosen one as a relative Markdown link, which any reader follows. */
-export async function pageLinks(context: CompletionContext, linking: Linking) {
+async function pageLinks(context: CompletionContext, linking: Linking) {
   const open = context.matchBefore(/!?\[\[[^[\]]*/);
   if (!open || /Code/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name)) return null;
   const [, bang, typed = "", heading, label] =

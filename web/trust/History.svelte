@@ -34,7 +34,9 @@
       ...version,
       checkpoints: between(all[index - 1]?.events.at(-1), version.events[0]).map(({ name }) => name),
     }));
-    return { page, versions, more: events.length === limit };
+    const more = events.length === limit;
+    // The oldest of a part may be cut short, and has nothing to be compared with.
+    return { page, more, versions: more && versions.length > 1 ? versions.slice(0, -1) : versions };
   });
   const { page, versions = [], more } = $derived(found.value ?? {});
 </script>

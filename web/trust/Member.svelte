@@ -63,7 +63,7 @@
   </span>
   <div class="grow">
     <div class="truncate">
-      <strong>{member.name}</strong>{#if member.own}<span class="muted">{" (you)"}</span>{/if}
+      <strong>{member.name}</strong>{#if member.own}<span class="muted">&nbsp;(you)</span>{/if}
     </div>
     <div class="limits muted small">
       {[
@@ -76,7 +76,11 @@
     {member.removed ? "removed" : member.role}
   </span>
   {#if items.length > 0}
-    <IconButton icon={Ellipsis} label="Manage {member.name}" onclick={(event) => openMenu(event, items)} />
+    <IconButton
+      icon={Ellipsis}
+      label="Manage {member.name}"
+      onclick={(event: MouseEvent) => openMenu(event, items)}
+    />
   {/if}
 </li>
 

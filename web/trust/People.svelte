@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { WriterId } from "../../core/ids.ts";
+  import type { People } from "../../core/people/members.ts";
   import type { Invite } from "../../core/vault/governance.ts";
   import { screenUrl } from "../shell/routes.ts";
   import Screen from "../shell/Screen.svelte";
@@ -13,7 +14,8 @@
   const vault = useVault();
   const { people } = vault.api;
   const listed = live(() => people.listPeople());
-  const { members = [], waiting = [], invites = [], requests = [] } = $derived(listed.value ?? {});
+  const NOBODY: People = { members: [], waiting: [], invites: [], requests: [] };
+  const { members, waiting, invites, requests } = $derived(listed.value ?? NOBODY);
   const admin = $derived(vault.me?.role === "admin");
   const hub = $derived(vault.about?.hub);
   const reachable = $derived(vault.status?.state === "synced" || vault.status?.state === "syncing");
