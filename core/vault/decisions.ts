@@ -98,7 +98,6 @@ export async function restoration(view: View, id: PageId, op: OpKey): Promise<Pa
 }
 
 export function settlement(view: View, page: PageId, { writer, op }: Authorship, accepted: boolean): PageOp {
-  const { governance } = view;
   const withdraws = writer === view.writer && !accepted;
   const { verdict } = ownStanding(view);
   if (!withdraws && (verdict === "review" || verdict === "held")) {
@@ -107,9 +106,6 @@ export function settlement(view: View, page: PageId, { writer, op }: Authorship,
       "Your own changes wait for review, so you cannot review others'. Ask a writer.",
     );
   }
-  if (accepted && memberOf(governance, writer)?.id === memberOf(governance, view.writer)?.id) {
-    throw new OkfError("forbidden", "Nobody accepts their own changes. Ask another writer to review these.");
-  }
   return { op: "settle", page, writer, upTo: op, accepted };
 }
 
@@ -117,8 +113,13 @@ export function settlement(view: View, page: PageId, { writer, op }: Authorship,
 export async function acceptance(view: View, id: PageId, last: Authorship): Promise<PageOp[]> {
   const settle = settlement(view, id, last, true);
   const { state, proposals } = (await loadPage(view, id)) ?? {};
-  const wanted = proposals?.find((proposal) => proposal.last.op === last.op)?.state;
+  const { state: wanted, objection } = proposals?.find((proposal) => proposal.last.op === last.op) ?? {};
   if (!wanted) throw settledMeanwhile("proposal");
+  // A change that was rejected asks for no second opinion: anybody who may write there can restore it.
+  const isOwn = memberOf(view.governance, last.writer)?.id === memberOf(view.governance, view.writer)?.id;
+  if (isOwn && objection === "review") {
+    throw new OkfError("forbidden", "Nobody accepts their own changes. Ask another writer to review these.");
+  }
   const proposed = await present(view, id, wanted);
   const ops: PageOp[] = [];
   if (state?.deleted && !wanted.deleted) ops.push({ op: "undelete", page: id });

@@ -58,6 +58,30 @@ test("nobody accepts their own changes, or more than they were shown", async () 
   await expect(person.change((draft) => draft.accept(id, by))).rejects.toMatchObject({ code: "not-found" });
 });
 
+test("a member restores its own rejected change, but only once it may write there", async () => {
+  const { person, agent } = await reviewed({});
+  await setPolicy(person, agent.writer, { role: "reader" });
+  await write(agent, "a.md", "offline\n");
+  await exchange(person, agent);
+  await expect(acceptAll(agent)).rejects.toMatchObject({ code: "forbidden" });
+  await setPolicy(person, agent.writer, { role: "writer" });
+  await exchange(person, agent);
+  expect(await read(agent, "a.md")).toBe(FILE);
+  await acceptAll(agent);
+  await exchange(person, agent);
+  expect(await read(person, "a.md")).toBe("offline\n");
+  expect(await person.pages.flags()).toEqual([]);
+});
+
+test("lifting a review does not let a member accept what it proposed", async () => {
+  const { person, agent } = await reviewed();
+  await write(agent, "a.md", "first\n");
+  await exchange(person, agent);
+  await setPolicy(person, agent.writer, { review: false });
+  await exchange(person, agent);
+  await expect(acceptAll(agent)).rejects.toThrow("their own");
+});
+
 test("a dismissed change leaves its writer's view, and stays readable", async () => {
   const { person, agent, id } = await reviewed();
   await write(agent, "a.md", "slop\n");

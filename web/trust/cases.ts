@@ -139,6 +139,7 @@ function proposal({ page, proposed, objection, by }: FlagOf<"proposal">, desk: D
         ? `a move to ${proposed.claim}`
         : "a change";
   const dismiss = () => desk.edit.dismiss(proposed.id, by);
+  const awaitsOthers = desk.isOwn(by.writer) && (objection === "review" || objection === "held");
   const review = [
     { title: "Accept", run: () => desk.edit.accept(proposed.id, by) },
     { title: "Decline", run: dismiss },
@@ -153,7 +154,7 @@ function proposal({ page, proposed, objection, by }: FlagOf<"proposal">, desk: D
       { title: "On the page", text: page?.deleted ? "" : comparedText(page) },
       { title: "Proposed", text: proposed.deleted ? "" : comparedText(proposed) },
     ],
-    choices: desk.isOwn(by.writer) ? [{ title: "Withdraw", run: dismiss }] : review,
+    choices: awaitsOthers ? [{ title: "Withdraw", run: dismiss }] : review,
   };
 }
 
