@@ -1,9 +1,10 @@
 import { OkfError } from "../errors.ts";
-import type { PageId, VaultId } from "../ids.ts";
+import type { PageId, VaultId, Version } from "../ids.ts";
 import { storeBlob } from "../log/blobs.ts";
 import type { Replica } from "../replica.ts";
 import { merge } from "../text/merge.ts";
 import type { Draft } from "../vault/draft.ts";
+import type { Crossed } from "../vault/flags.ts";
 import type { Attachment, Conflict, Page } from "../vault/page.ts";
 import { filling } from "./compact.ts";
 
@@ -21,11 +22,11 @@ export async function carryAcross(
     .filter((flag) => flag.kind === "proposal")
     .filter(({ by, objection }) => by.writer === old.writer && objection === "sealed");
   const result = { carried: [] as string[], left: [] as string[] };
-  for (const { page, proposed } of late) {
+  for (const { page, proposed, crossed } of late) {
     for (const { attachment } of [proposed, ...proposed.conflicts]) await bring(attachment, old, next);
     const base = page && (await asCompacted(next, page.id));
     const intent = (draft: Draft) =>
-      page && base ? revise(draft, base, page, proposed) : create(draft, proposed);
+      page && base ? revise(draft, base, page, proposed, crossed) : create(draft, proposed);
     await next.change(intent, { note: "Carried over from the previous generation" }).then(
       () => result.carried.push(proposed.claim),
       (error: unknown) => {
@@ -60,7 +61,7 @@ async function create(draft: Draft, page: Page): Promise<void> {
  * `sealed` is the page as the old vault ended, and `wanted` this device's. `base` is the page as the successor
  * began, which is `sealed` again unless there were generations in between.
  */
-async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page): Promise<void> {
+async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page, crossed: Crossed): Promise<void> {
   // Of a deleted page the successor has only the id.
   if (wanted.attachment && !base.attachment) {
     if (!wanted.deleted)
@@ -84,10 +85,27 @@ async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page): Pro
       : draft.setBody(from, merged ?? side.body));
   }
   const { frame, fields } = base.fields.length > 0 ? sealed : base;
-  await draft.save({ ...base, frame, fields }, { ...wanted, body: base.body });
-  if (wanted.claim !== sealed.claim)
-    await draft.move(base.id, wanted.claim, { was: sealed.claim, collide: true });
-  if (wanted.deleted && !sealed.deleted) await draft.delete(base);
+  const unseen = crossed.fields.map(({ key }) => ({ key, source: UNSEEN }));
+  await draft.save(
+    { ...base, frame, fields: withSources(fields, unseen) },
+    { ...wanted, fields: withSources(wanted.fields, crossed.fields), body: base.body },
+  );
+  const [path, was] = crossed.path === undefined ? [wanted.claim, sealed.claim] : [crossed.path, UNSEEN];
+  if (path !== was) await draft.move(base.id, path, { was, collide: true });
+  if (wanted.deleted && !sealed.deleted)
+    await draft.delete(crossed.deletion ? { id: base.id, version: UNSEEN as Version } : base);
+}
+
+/** Cited in place of what this device had not seen, so that replacing that is flagged in the successor too. */
+const UNSEEN = "";
+
+function withSources(fields: Page["fields"], sources: Crossed["fields"]): Page["fields"] {
+  const byKey = new Map(fields.map((field) => [field.key, field]));
+  for (const { key, source } of sources) {
+    if (source === null) byKey.delete(key);
+    else byKey.set(key, { key, source });
+  }
+  return [...byKey.values()];
 }
 
 const spelled = ({ body, attachment }: Page | Conflict) => attachment?.digest ?? body;

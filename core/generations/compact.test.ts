@@ -155,3 +155,37 @@ test("a device that slept through a compaction merges its changes into the succe
   const waiting = (await next.pages.flags()).find(({ kind }) => kind === "edited-after-delete");
   expect(waiting.page).toMatchObject({ id: revived, body: "Still wanted.\n" });
 });
+
+test.each(["before", "after"])(
+  "I4: a late field, move or deletion that sorts %s an unseen change is flagged in the successor",
+  async (order) => {
+    const { hub, sync, join } = await team();
+    const titled = (title) => `---\ntitle: ${title}\ntype: Note\n---\nText.\n`;
+    for (const path of ["field.md", "moved.md", "deleted.md"]) await write(hub, path, titled("Old"));
+    const late = await join("late");
+    for (let step = 0; step < 5; step++) await write(order === "before" ? hub : late, "busy.md", `${step}\n`);
+    for (const [replica, name] of [
+      [hub, "theirs"],
+      [late, "mine"],
+    ]) {
+      await write(replica, "field.md", titled(name));
+      await replica.change(async (draft) => draft.move((await draft.at("moved.md")).id, `${name}.md`));
+    }
+    await write(hub, "deleted.md", titled("Unseen"));
+    await remove(late, "deleted.md");
+    const { next } = await compact(hub);
+    await sync(late);
+    const arrived = await beside(late);
+    await deliver(next, arrived);
+    await carryAcross(late, arrived);
+    await carryAcross(late, arrived);
+
+    const flags = (await arrived.pages.flags()).map(({ kind, page, lost }) => [page.path, kind, lost]);
+    expect(flags.sort()).toEqual([
+      ["deleted.md", "edited-after-delete", undefined],
+      ["field.md", "clobber", "title: theirs\n"],
+      ["mine.md", "clobber", "theirs.md"],
+    ]);
+    expect(await read(arrived, "field.md")).toBe(titled("mine"));
+  },
+);
