@@ -91,19 +91,27 @@ test("persistent storage is asked for; once evicted, the app says so and rejoins
   await expect(app.article(page)).toContainText("The first paragraph.");
 });
 
-test("a browser that cannot sign is told which can, and the invite stays good", async ({
-  page,
-  browser,
+test("a link cannot send a vault to another hub, and removing it leaves nothing and tells other tabs", async ({
+  joined,
+  context,
   hub,
 }) => {
-  const invite = await hub.invite();
-  const old = await browser.newPage();
-  await old.addInitScript(() => {
-    crypto.subtle.importKey = () =>
-      Promise.reject(new DOMException("Unrecognized name", "NotSupportedError"));
-  });
-  await old.goto(invite);
-  await expect(old.getByText(/cannot sign changes with Ed25519\. Use Chrome/)).toBeVisible();
-  await old.close();
-  await app.join(page, invite);
+  const tab = await context.newPage();
+  await tab.goto(`${hub.origin}/?start`);
+  await tab.getByRole("button", { name: "Join with an invite" }).click();
+  const dialog = tab.getByRole("dialog");
+  await dialog.getByLabel("Invite").fill(hub.url().replace("http:", "https:"));
+  await dialog.getByRole("button", { name: "Join" }).click();
+  await expect(dialog).toContainText(`This browser syncs that vault with ${hub.origin}.`);
+
+  await app.join(tab, hub.url(".settings"));
+  await tab.getByRole("button", { name: /^Remove/ }).click();
+  await dialog.getByRole("button", { name: /^Remove/ }).click();
+  await expect(joined.getByText("This browser does not hold that vault.")).toBeVisible();
+  const left = () =>
+    joined.evaluate(async () => [
+      ...(await indexedDB.databases()).map(({ name }) => name),
+      ...(await Array.fromAsync((await navigator.storage.getDirectory()).keys())),
+    ]);
+  await expect.poll(left).toEqual(["okfhub"]);
 });
