@@ -1,4 +1,5 @@
 /** A worker that runs a suite of cases against the browser's real stores, and answers with their outcomes. */
+import { collect } from "../../core/log/blobs.ts";
 import { MemoryStore } from "../../core/store/memory.ts";
 import { blobContract, storeContract } from "../../core/testing/store-contract.ts";
 import { BrowserBlobs } from "../../worker/store/blobs.ts";
@@ -82,6 +83,28 @@ async function shrinksUnnoticed(name: string) {
   expectSame((await stored()) < 100, true, "what deleted values leave");
 }
 
+/** What a tab has read of a part, and so hashed, is what it goes on from. */
+async function resumesWhatItRead(name: string) {
+  const [id, first, second] = ["b".repeat(64), new BrowserBlobs(name), new BrowserBlobs(name)];
+  const add = async (blobs: BrowserBlobs, byte: number) => {
+    const writer = await blobs.write(id);
+    await writer.write(Uint8Array.of(byte));
+    return writer;
+  };
+  await (await add(new BrowserBlobs(name), 1)).pause();
+  const read = [[...(await collect(first.readPart(id)))], [...(await collect(second.readPart(id)))]];
+  await (await add(second, 9)).pause();
+  await (await add(first, 2)).keep(id);
+  expectSame(
+    [read, [...(await collect(first.read(id)))]],
+    [
+      [[1], []],
+      [1, 2],
+    ],
+    "a part that two tabs want",
+  );
+}
+
 async function sweepsStrays(name: string) {
   const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle(name, { create: true });
   const count = async () => (await Array.fromAsync(folder.keys())).length;
@@ -106,7 +129,7 @@ const against = (contract, open) =>
 const SUITES = {
   store: against(storeContract, (name) => new IndexedStore(name)),
   packing: [agreesWithMemory, outlivesPacking, takesOnePacking, shrinksUnnoticed],
-  blobs: [...against(blobContract, (name) => new BrowserBlobs(name)), sweepsStrays],
+  blobs: [...against(blobContract, (name) => new BrowserBlobs(name)), resumesWhatItRead, sweepsStrays],
   fallback: against(blobContract, withoutOriginFiles),
 };
 

@@ -15,6 +15,11 @@ interface Stored {
   readonly size: number;
 }
 
+interface Claim {
+  readonly file?: Stored;
+  readonly release?: () => void;
+}
+
 /**
  * The `BlobStore` of a browser. A blob is written to a file with a random name, and exists from the moment that a
  * row of IndexedDB names that file.
@@ -22,6 +27,8 @@ interface Stored {
 export class BrowserBlobs implements BlobStore {
   readonly #database: Database;
   readonly #files: Record<Stored["place"], Files>;
+  /** For each part that has been read, or found missing, and not written to since. */
+  readonly #claims = new Map<BlobId, Claim>();
   #swept = false;
 
   constructor(name: string) {
@@ -40,16 +47,29 @@ export class BrowserBlobs implements BlobStore {
     yield* this.#files[file.place].read(file.name, offset);
   }
 
+  /** The caller hashes these bytes, so they are the ones that its next `write` goes on from, whatever other tabs do. */
   async *readPart(id: BlobId): AsyncIterable<Bytes> {
-    const file = await this.#database.get<Stored>(PAUSED, id);
-    if (file) yield* this.#files[file.place].read(file.name, 0);
+    const claim = this.#claims.get(id) ?? (await this.#claim(id));
+    this.#claims.set(id, claim);
+    if (!claim.file) return;
+    // A write that failed may have left more in the file.
+    let left = claim.file.size;
+    for await (const chunk of this.#files[claim.file.place].read(claim.file.name, 0)) {
+      if (left > 0) yield chunk.subarray(0, left);
+      left -= chunk.length;
+    }
   }
 
   async write(part?: BlobId): Promise<BlobWriter> {
-    if (!this.#swept) await this.#sweep();
-    const release = await this.#holdOffSweeps();
-    const paused = part && (await this.#claim(part));
-    const { file, appender } = await (paused ? this.#open(paused) : this.#create());
+    const claim = part && (this.#claims.get(part) ?? (await this.#claim(part)));
+    if (part) this.#claims.delete(part);
+    const release = claim?.release ?? (await this.#holdOffSweeps());
+    const { file, appender } = await (claim?.file ? this.#open(claim.file) : this.#create()).catch(
+      (error: unknown) => {
+        release();
+        throw storageFault(error);
+      },
+    );
     let { size } = file;
     let closing: Promise<void> | undefined;
     const close = async () => (closing ??= appender.close());
@@ -92,24 +112,24 @@ export class BrowserBlobs implements BlobStore {
   }
 
   /** Resolves to how to let go. */
-  #holdOffSweeps(): Promise<() => void> {
+  async #holdOffSweeps(): Promise<() => void> {
+    if (!this.#swept) await this.#sweep();
     return new Promise((held, failed) => {
       const hold = () => new Promise<void>((release) => held(release));
       navigator.locks.request(this.#database.name, { mode: "shared" }, hold).catch(failed);
     });
   }
 
-  /** Takes a paused transfer's file, so that no other tab appends to it too. */
-  #claim(id: BlobId): Promise<Stored | undefined> {
-    return this.#database.use(async (db) => {
-      const tx = db.transaction(PAUSED, "readwrite");
-      const [file] = await Promise.all([
-        tx.store.get(id) as Promise<Stored | undefined>,
-        tx.store.delete(id),
-        tx.done,
-      ]);
-      return file;
+  /** Takes a paused transfer's file away from every other tab. */
+  async #claim(id: BlobId): Promise<Claim> {
+    if (!(await this.#database.get(PAUSED, id))) return {};
+    const release = await this.#holdOffSweeps();
+    const file = await this.#database.use(async (db) => {
+      const tx = db.transaction(PAUSED, "readwrite", { durability: "strict" });
+      const taken = tx.store.get(id) as Promise<Stored | undefined>;
+      return (await Promise.all([taken, tx.store.delete(id), tx.done]))[0];
     });
+    return { file, release };
   }
 
   /** A private window may refuse the origin's file system, and a service worker cannot write to it. */

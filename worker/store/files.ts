@@ -27,7 +27,7 @@ export function originFiles(folderName: string): Files {
     (await navigator.storage.getDirectory()).getDirectoryHandle(folderName, { create: true });
   return {
     async append(name, offset) {
-      const handle = await (await folder()).getFileHandle(name, { create: true });
+      const handle = await (await folder()).getFileHandle(name, { create: offset === 0 });
       const file = await handle.createSyncAccessHandle();
       return {
         write(chunk) {
@@ -37,6 +37,7 @@ export function originFiles(folderName: string): Files {
           return Promise.resolve();
         },
         close() {
+          file.truncate(offset);
           file.flush();
           return Promise.resolve(file.close());
         },

@@ -50,8 +50,9 @@ export async function shrink(
     if (weigh(smaller) > 0.9 * weigh(values)) return;
     await database.use((db) => {
       const tx = db.transaction(PARTS, "readwrite", { durability: "strict" });
-      const replace = (kept: unknown) =>
-        kept !== undefined && Promise.all([tx.store.delete(id), tx.store.put(smaller, shrunkId(id))]);
+      const replace = async (kept: unknown) => {
+        if (kept !== undefined) await Promise.all([tx.store.delete(id), tx.store.put(smaller, shrunkId(id))]);
+      };
       return Promise.all([tx.done, tx.store.getKey(id).then(replace)]);
     });
   }
