@@ -117,11 +117,13 @@ test("B2: a page that fails to load shows why, offers no editor and writes nothi
   hub,
 }) => {
   const { viewHash } = await hub.json("status");
-  await page.goto(hub.url("guides/start"));
+  await page.goto(hub.url("guides/tour"));
+  await article(page).getByRole("link", { name: "the start" }).click();
   await expect(article(page)).toContainText("The first paragraph.");
   const mend = await breakStorage(page, "IDBDatabase", "transaction", "UnknownError");
-  await article(page).getByRole("link", { name: "the tour" }).click();
-  await expect(page.getByRole("alert").first()).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole("alert").first()).toContainText(/disk failed|storage/);
+  await expect(page.getByRole("button", { name: "Edit", exact: true })).toBeHidden();
   await mend();
   await edit(page, hub.url("guides/tour"));
   await expect(editor(page)).toContainText("A picture:");
