@@ -15,7 +15,7 @@ export default {
     layer("worker", ["core/", "wasm/"]),
     layer("sw", ["worker/", "core/"]),
     layer("web", ["worker/(client|support)", "sw/register", "core/"], { dependencyTypesNot: ["type-only"] }),
-    layer("cli", ["core/", "wasm/", "server-bridge/"]),
+    layer("cli", ["core/", "wasm/", "server-bridge/", "package\\.json"]),
     layer("server-bridge", ["core/sync/", "core/(bytes|errors|ids|ports)\\.ts", "wasm/"]),
     {
       name: "app-leaves-the-replica-to-the-worker",

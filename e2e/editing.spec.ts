@@ -8,6 +8,7 @@ import { expect, test } from "./testing/fixtures.ts";
 const WINDOWS = "\uFEFF---\r\ntype: Note\r\n---\r\nFirst.\r\n\r\nSecond.\r\n\r\nThird.\n";
 
 test.use({
+  serviceWorkers: "block",
   files: {
     ...LANDMARKS,
     "windows.md": WINDOWS,

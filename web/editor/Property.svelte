@@ -60,6 +60,13 @@
   }
 </script>
 
+<svelte:window
+  onbeforeunload={(event: Event) => {
+    // Unlike the text, a value is in no journal: the question gives its save the time that it needs.
+    if (typed ?? saving) event.preventDefault();
+    saveTyped();
+  }}
+/>
 <svelte:document onvisibilitychange={saveTyped} />
 
 <div class="property">
@@ -100,6 +107,7 @@
       autocomplete="off"
       value={property.text}
       onchange={saveTyped}
+      onblur={saveTyped}
       oninput={({ currentTarget: { value } }) => note((content) => withText(content, key, value))}
     />
   {:else}
@@ -110,6 +118,7 @@
       rows={Math.min(property.text.split("\n").length, 12)}
       value={property.text}
       onchange={saveTyped}
+      onblur={saveTyped}
       oninput={({ currentTarget: { value } }) => note((content) => withYaml(content, key, value))}></textarea>
   {/if}
   {#if key}<IconButton

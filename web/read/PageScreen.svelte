@@ -22,22 +22,25 @@
     };
   });
   const current = $derived(found.value?.name === name);
-  const page = $derived(found.value?.page);
+  /** The last page stays while the next one loads, but not in the place of one that failed to. */
+  const shown = $derived(current || !found.error ? found.value : undefined);
+  const page = $derived(shown?.page);
 
   $effect(() => (current ? arrive(router.visit) : undefined));
 
   $effect(() => {
     if (!current || !page || isFolderName(name)) return;
     const url = pageUrl(vault.id, page.path);
-    if (url !== pageUrl(vault.id, `${name}.md`) || router.query("wikilink")) navigate(url + location.hash, { replace: true, stay: true });
+    if (url !== pageUrl(vault.id, `${name}.md`) || router.query("wikilink"))
+      navigate(url + location.hash, { replace: true, stay: true });
   });
 </script>
 
 {#if found.error}<p class="notice bad" role="alert">{found.error}</p>{/if}
 {#if page}
-  {#each [page] as shown (shown.id)}<PageView page={shown} />{/each}
-{:else if found.value}
-  <Lazy load={() => import("./NoPage.svelte")} props={{ name: found.value.name }} />
+  {#each [page] as each (each.id)}<PageView page={each} />{/each}
+{:else if shown}
+  <Lazy load={() => import("./NoPage.svelte")} props={{ name: shown.name }} />
 {/if}
 
 <style>

@@ -66,10 +66,9 @@ export class OpenVault {
   /** Keeps `about` and `status` up to date, until the function that it returns is called. */
   follow(): () => void {
     const fail = (error: unknown) => {
-      this.fault = {
-        missing: error instanceof OkfError && error.code === "not-found",
-        message: messageOf(error),
-      };
+      const missing = error instanceof OkfError && error.code === "not-found";
+      // Storage that fails under an open vault must not take unsaved text off the screen.
+      if (missing || !this.about) this.fault = { missing, message: messageOf(error) };
     };
     const readAbout = () => {
       this.api.about().then((about) => {
