@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { OkfError } from "../../core/errors.ts";
+import { assertUnlocked } from "../../core/vault/attachments.ts";
 import { counted } from "../../core/wording.ts";
 import { replicaAtCheckpoint } from "../checkpoints.ts";
 import { type CommandSpec, type Context, EXIT } from "../command.ts";
@@ -32,6 +33,7 @@ async function run(context: Context, target: string, at: string | undefined): Pr
     );
   }
   const report = await withReplica(context, async (replica, home) => {
+    assertUnlocked(replica);
     if (isInBundle(home, target, !isZip)) {
       const advice = "Export to a place outside it, or name that place in .okfignore.";
       throw new OkfError(

@@ -6,6 +6,7 @@ import { findDeleted, findPage, pageAtPath } from "../../core/intents/find.ts";
 import { tidyPath } from "../../core/okf/paths.ts";
 import type { Replica } from "../../core/replica.ts";
 import { Catalog } from "../../core/search/catalog.ts";
+import { assertUnlocked } from "../../core/vault/attachments.ts";
 import type { Page } from "../../core/vault/page.ts";
 import type { Context } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";
@@ -24,6 +25,7 @@ export interface Scope {
 }
 
 function scopeOf(context: Context, replica: Replica, home: Home): Scope {
+  assertUnlocked(replica);
   const slashed = (path: string) => path.replaceAll(sep, "/");
   const here = slashed(relative(home.dir, realpathSync(context.dir)));
   const pathOf = (typed: string) => {

@@ -155,3 +155,15 @@ test("check fails CI for a bundle that does not conform, with or without a vault
   expect((await box.json("-C", "v", "cat", "b")).title).toBe("Soil: a guide");
   expect((await box.run("-C", "v", "check", "--strict")).code).toBe(1);
 });
+
+test("a replica that lacks an encrypted vault's key says so, and does not pass for empty", async () => {
+  const box = sandbox();
+  box.write(FILES);
+  await box.json("init", "v", "--encrypted");
+  await box.json("join", "v", "relay", "--bare");
+  for (const args of [["ls"], ["export", "../out"]]) {
+    const { code, stderr } = await box.run("-C", "relay", ...args);
+    expect([code, stderr]).toEqual([1, expect.stringContaining("lacks its key")]);
+  }
+  expect(existsSync(box.path("out"))).toBe(false);
+});

@@ -38,3 +38,8 @@ export function vaultCipher({ keyId }: Governance, cipher: Cipher | undefined): 
     "This vault is encrypted, and this replica lacks its key. Join with an invite link.",
   );
 }
+
+/** Without its key an encrypted vault reads as empty, which must not pass for an answer. */
+export function assertUnlocked(replica: { governance: Governance; ports: { cipher?: Cipher } }): void {
+  vaultCipher(replica.governance, replica.ports.cipher);
+}
