@@ -42,8 +42,13 @@ export async function registerServiceWorker(onUpdate: (apply: () => void) => voi
 export const fileUrl = (vault: VaultId, path: string): string =>
   `/files/${vault}/${path.split("/").map(encodeURIComponent).join("/")}`;
 
+/** WebKitGTK has none. */
+const storage = navigator.storage as StorageManager | undefined;
+
 /** Asks the browser never to evict the vaults to make room. True if it has promised. */
-export const requestPersistence = (): Promise<boolean> => navigator.storage.persist();
+export const requestPersistence = async (): Promise<boolean> => (await storage?.persist()) ?? false;
+
+export const isPersistent = async (): Promise<boolean> => (await storage?.persisted()) ?? false;
 
 /** Where the browser has Background Sync, has the service worker sync a vault once there is a network. */
 export async function syncInBackground(vault: VaultId): Promise<void> {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { isPersistent } from "../../sw/register.ts";
   import Dialog from "../ui/Dialog.svelte";
   import { openDialog } from "../ui/dialogs.svelte.ts";
   import { attempt } from "../ui/toasts.svelte.ts";
@@ -18,7 +19,7 @@
     <p class="muted">Still fetching {counted(vault.status.fetching, "attachment")}.</p>
   {/if}
   {#if vault.about?.hub}<p class="muted">The hub is at {vault.about.hub}.</p>{/if}
-  {#await navigator.storage.persisted() then persisted}
+  {#await isPersistent() then persisted}
     {#if !persisted && vault.status?.state !== "synced"}
       <p class="muted">
         This browser has not promised to keep its storage, and may clear it when space is short or a private

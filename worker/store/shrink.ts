@@ -2,7 +2,6 @@
  * Deflating would double the time that a clone takes, so crates are written as they are and shrunk once the store
  * is at rest. That changes no value, and so makes no version.
  */
-import type { Bytes } from "../../core/bytes.ts";
 import type { Database } from "./database.ts";
 import { type PartId, PARTS, shrunkId, weigh } from "./layout.ts";
 
@@ -25,7 +24,7 @@ async function converted<Field>(
 
 /** Deflated bytes are an `ArrayBuffer`, which no value contains. */
 const deflated = (value: unknown) =>
-  converted(value, Uint8Array, (bytes) => through(bytes as Bytes, new CompressionStream("deflate")));
+  converted(value, Uint8Array, (bytes) => through(bytes, new CompressionStream("deflate")));
 
 export const inflated = (value: unknown): Promise<unknown> =>
   converted(
