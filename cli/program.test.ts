@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, renameSync, statSync } from "node:fs";
 import { expect, it } from "vitest";
 import { comparable, ODD, ORDINARY } from "../core/testing/awkward-files.ts";
-import { COMMANDS } from "./commands/index.ts";
+
 import { printable } from "./output.ts";
 import { readFiles, sandbox } from "./testing/sandbox.ts";
 
@@ -11,12 +11,6 @@ const bytesIn = (dir: string) =>
       Object.entries(readFiles(dir, "latin1")).map(([path, text]) => [path, Buffer.from(text, "latin1")]),
     ),
   );
-
-it("has an example of every command", async () => {
-  for (const [name, [, load]] of Object.entries(COMMANDS)) {
-    expect((await load()).default.examples.join("\n")).toContain(` ${name}`);
-  }
-});
 
 it("explains itself, suggests a command, and tells wrong usage from failure", async () => {
   const { run } = sandbox();

@@ -50,7 +50,10 @@ export function pair(
   };
   const among = (key: (entry: Entry) => string) => {
     const groups = new Map<string, Entry[]>();
-    for (const entry of vanished) groups.get(key(entry))?.push(entry) ?? groups.set(key(entry), [entry]);
+    for (const entry of vanished) {
+      const group = groups.get(key(entry)) ?? [];
+      if (group.push(entry) === 1) groups.set(key(entry), group);
+    }
     return (wanted: string) => groups.get(wanted) ?? [];
   };
   const byInode = among(({ inode }) => inode);

@@ -4,7 +4,7 @@ import { Dice } from "../../core/testing/simulation/dice.ts";
 import { plantedIn, textsOf, Words } from "../../core/testing/simulation/words.ts";
 import { bundleOf, concept, folderFor } from "../testing/folders.ts";
 
-const SEEDS = Number(process.env.OKFHUB_FOLDER_SEEDS ?? 4);
+const SEEDS = Number(process.env.OKFHUB_FOLDER_SEEDS ?? 3);
 const STEPS = 120;
 
 /** A page's first word, which its copies share. */

@@ -118,7 +118,8 @@ export class LmdbStore implements Store {
       return action();
     } catch (cause) {
       const advice = "Check that its disk has room and can be written to.";
-      throw new OkfError("io", `Cannot ${verb} ${this.#dir}: ${messageOf(cause)}. ${advice}`, { cause });
+      const reason = messageOf(cause).replace(/: Attempting to write page.*/, "");
+      throw new OkfError("io", `Cannot ${verb} ${this.#dir}: ${reason}. ${advice}`, { cause });
     }
   }
 }

@@ -74,3 +74,13 @@ export async function bundleOf(replica: Replica) {
   }
   return files;
 }
+
+export const idsOf = async (replica) =>
+  Object.fromEntries((await replica.pages.list()).map(({ path, id }) => [path, id]));
+
+export const flagsOf = async (replica) => (await replica.pages.flags()).map(({ kind }) => kind);
+
+export const remove = (replica, path) => replica.change(async (draft) => draft.delete(await draft.at(path)));
+
+export const move = (replica, from, to) =>
+  replica.change(async (draft) => draft.move((await draft.at(from)).id, to));

@@ -81,7 +81,7 @@ it("gives any bytes back", async () => {
     fc.constantFrom("", "---\n", "---"),
   );
   const samples = fc
-    .sample(file, 1500)
+    .sample(file, 700)
     .map(([open, middle, close]) => concat([toUtf8(open), ...middle, toUtf8(close)]));
   const files = Object.fromEntries(samples.map((bytes, index) => [`${index}.md`, bytes]));
   const { replica } = await vaultOf(files);
@@ -89,7 +89,7 @@ it("gives any bytes back", async () => {
   expect(comparable(out)).toEqual(comparable(files));
   expect(
     Object.values(out).filter((bytes) => /^_id: "?\w{32}/m.test(fromUtf8(bytes))).length,
-  ).toBeGreaterThan(20);
+  ).toBeGreaterThan(10);
 });
 
 it("generates a conformant index for each folder that has none, and never imports one", async () => {

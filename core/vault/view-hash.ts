@@ -1,7 +1,7 @@
 import { hash } from "../../wasm/hash.ts";
 import type { Store } from "../ports.ts";
 import { sortable, Table } from "../store/table.ts";
-import { transact } from "../store/transaction.ts";
+import { transact, type Transaction } from "../store/transaction.ts";
 import { changedSince, type Ledger } from "./ledger.ts";
 import { pageRows, pristine } from "./page-rows.ts";
 import { ONLY } from "./rows.ts";
@@ -26,7 +26,9 @@ export async function viewHash(ledger: Ledger, cache: Store): Promise<string> {
     return { commits: view.meta.commits, buckets, governance: view.governance };
   });
   if (commits !== cached?.commits) {
-    await transact(cache, (tx) => Promise.resolve(cachedRows.put(tx, ONLY, { commits, buckets })));
+    const remember = (tx: Transaction) => Promise.resolve(cachedRows.put(tx, ONLY, { commits, buckets }));
+    // On a full disk the answer is still right, and only slower next time.
+    await transact(cache, remember).catch(() => undefined);
   }
   return hash("view", ...buckets, canonical(governance));
 }
