@@ -21,9 +21,13 @@ async function goTo(page: Page, text: string, heading: string) {
   await expect(title(page)).toHaveText(heading);
 }
 
-const indexed = (page: Page) => expect(page.getByRole("region", { name: "Backlinks" })).toContainText("Linked from 3 pages");
+const indexed = (page: Page) =>
+  expect(page.getByRole("region", { name: "Backlinks" })).toContainText("Linked from 3 pages");
 
-test("the palette, tables, tags, wanted pages, changes and the graph, by keyboard", async ({ joined: page, hub }) => {
+test("the palette, tables, tags, wanted pages, changes and the graph, by keyboard", async ({
+  joined: page,
+  hub,
+}) => {
   const firstOption = page.getByRole("option").first();
   const cells = page.getByRole("table").getByRole("link");
 
@@ -62,7 +66,9 @@ test("the palette, tables, tags, wanted pages, changes and the graph, by keyboar
 
   await test.step("wanted pages, and changes by writer", async () => {
     await goTo(page, ">wanted", "Wanted pages");
-    await expect(page.getByRole("main").getByRole("listitem")).toContainText(["Wanted by 1 page: On-time delivery"]);
+    await expect(page.getByRole("main").getByRole("listitem")).toContainText([
+      "Wanted by 1 page: On-time delivery",
+    ]);
     await goTo(page, ">recent", "Recent changes");
     const writers = page.getByRole("group", { name: "Writer" }).getByRole("button", { pressed: false });
     const changes = page.getByRole("main").getByRole("listitem");
@@ -90,7 +96,10 @@ test("the palette, tables, tags, wanted pages, changes and the graph, by keyboar
   });
 });
 
-test("the tree shows only the rows in view, and moves pages by drag or by keyboard", async ({ joined: page, hub }) => {
+test("the tree shows only the rows in view, and moves pages by drag or by keyboard", async ({
+  joined: page,
+  hub,
+}) => {
   const tree = page.getByRole("tree");
   const item = (name: string) => page.getByRole("treeitem", { name, exact: true });
 

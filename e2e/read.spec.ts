@@ -4,36 +4,57 @@ import { concept } from "./testing/bundle.ts";
 import { expect, test } from "./testing/fixtures.ts";
 import { SHOWCASE } from "./testing/showcase.ts";
 
-const entries = Array.from({ length: 1000 }, (_, at) => `* [Entry ${at}](/entry-${at}.md) - ${"word ".repeat(40)}`);
+const entries = Array.from(
+  { length: 1000 },
+  (_, at) => `* [Entry ${at}](/entry-${at}.md) - ${"word ".repeat(40)}`,
+);
 
-test.use({ files: { ...SHOWCASE, "long.md": concept("Long", `${entries.join("\n")}\n\n## The end\n\n[Depots](tables/depots.md)`) } });
+test.use({
+  files: {
+    ...SHOWCASE,
+    "long.md": concept("Long", `${entries.join("\n")}\n\n## The end\n\n[Depots](tables/depots.md)`),
+  },
+});
 
-test("a page shows its facts, and can be read, ticked and verified by keyboard", async ({ joined: page, hub }) => {
+test("a page shows its facts, and can be read, ticked and verified by keyboard", async ({
+  joined: page,
+  hub,
+}) => {
   const link = (name: string) => article(page).getByRole("link", { name, exact: true });
   await page.goto(hub.url("metrics/on-time-delivery"));
 
   await test.step("facts, fields, code and footnotes", async () => {
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("On-time delivery");
-    for (const name of ["Metric", "Machine-confirmed", "stable", "#delivery"]) await expect(link(name)).toBeVisible();
+    for (const name of ["Metric", "Machine-confirmed", "stable", "#delivery"])
+      await expect(link(name)).toBeVisible();
     await page.getByRole("button", { name: "7 fields" }).press("Enter");
     await expect(page.getByRole("definition").filter({ hasText: /^catalog-agent\/1.4$/ })).toBeVisible();
     await expect(page.locator("pre .hljs-keyword").first()).toHaveText("SELECT");
     await link("1").press("Enter");
     await expect(page.locator(".footnotes li")).toBeFocused();
-    await expect(link("The delivery promise")).toHaveAttribute("href", "https://example.org/delivery-promise");
+    await expect(link("The delivery promise")).toHaveAttribute(
+      "href",
+      "https://example.org/delivery-promise",
+    );
   });
 
   await test.step("outline, backlinks and previews", async () => {
-    await page.getByRole("navigation", { name: "Outline" }).getByRole("link", { name: "Targets" }).press("Enter");
+    await page
+      .getByRole("navigation", { name: "Outline" })
+      .getByRole("link", { name: "Targets" })
+      .press("Enter");
     await expect(page.getByRole("heading", { name: "Targets" })).toBeFocused();
-    await expect(page.getByRole("region", { name: "Backlinks" })).toContainText("Cheaper routes tend to lower on-time delivery");
+    await expect(page.getByRole("region", { name: "Backlinks" })).toContainText(
+      "Cheaper routes tend to lower on-time delivery",
+    );
     await link("parcels").focus();
     await expect(page.getByRole("tooltip")).toContainText("One row for each parcel");
     await expectAccessible(page);
   });
 
   await test.step("ticks and a verification reach the folder", async () => {
-    for (const name of ["Split the target", "Agree on how"]) await page.getByRole("checkbox", { name }).press("Space");
+    for (const name of ["Split the target", "Agree on how"])
+      await page.getByRole("checkbox", { name }).press("Space");
     await expect.poll(() => hub.read("metrics/on-time-delivery.md")).toMatch(/\[x\] Split.*\n- \[x\] Agree/);
     await expect(page.getByRole("checkbox", { name: "Agree on how" })).toBeFocused();
     await page.getByRole("button", { name: "Verify" }).press("Enter");
@@ -43,7 +64,9 @@ test("a page shows its facts, and can be read, ticked and verified by keyboard",
 
   await test.step("a contract leads to its attester", async () => {
     await link("On-time rate").press("Enter");
-    await expect(page.getByRole("region", { name: "Contract" })).toContainText(/postgres.*week\s+date, required/s);
+    await expect(page.getByRole("region", { name: "Contract" })).toContainText(
+      /postgres.*week\s+date, required/s,
+    );
     await link("/scripts/attest.py").press("Enter");
     await expect(article(page)).toContainText("def attest(receipt)");
     await page.goBack();
@@ -79,7 +102,9 @@ test("math, diagrams, embeds and images work offline on first use", async ({ joi
   await expect(article(page)).toContainText("A depot sorts up to its belt's limit.");
   await expect(article(page)).not.toContainText("Most open at five.");
   for (const name of [/^Diagram/, "logo.png"]) {
-    await expect.poll(() => page.getByRole("img", { name }).evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0);
+    await expect
+      .poll(() => page.getByRole("img", { name }).evaluate((image: HTMLImageElement) => image.naturalWidth))
+      .toBeGreaterThan(0);
   }
   await page.getByText("Before you page anyone").press("Enter");
   await expect(page.getByText("Check for a public holiday.")).toBeVisible();

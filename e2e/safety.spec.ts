@@ -40,7 +40,11 @@ test.use({
 test.describe("with the content security policy switched off", () => {
   test.use({ bypassCSP: true });
 
-  test("nothing in a page, title, name or attachment runs, restyles or fetches", async ({ joined: page, hub, context }) => {
+  test("nothing in a page, title, name or attachment runs, restyles or fetches", async ({
+    joined: page,
+    hub,
+    context,
+  }) => {
     const fetched: string[] = [];
     await context.route(`${ELSEWHERE}/**`, (route) => {
       fetched.push(new URL(route.request().url()).pathname);
@@ -54,7 +58,11 @@ test.describe("with the content security policy switched off", () => {
     await page.getByRole("button", { name: "fields" }).click();
     await expect(page.getByText("Borrowed")).toHaveCSS("position", "static");
     await expect(page.getByRole("status")).toHaveCount(1);
-    await expect(article(page).locator("script, style, link, meta, base, iframe, object, form, input, video, [ping], [href^=javascript], [href^=data]")).toHaveCount(0);
+    await expect(
+      article(page).locator(
+        "script, style, link, meta, base, iframe, object, form, input, video, [ping], [href^=javascript], [href^=data]",
+      ),
+    ).toHaveCount(0);
     expect(fetched).toEqual([]);
 
     await page.getByRole("button", { name: "Load “Remote” from elsewhere.test" }).press("Enter");
@@ -76,7 +84,10 @@ test("the content security policy stops what gets past the sanitiser", async ({ 
   const violated = await page.evaluate(async (markup) => {
     const directives: string[] = [];
     const both = new Promise((resolve) =>
-      addEventListener("securitypolicyviolation", (event) => directives.push(event.effectiveDirective) === 2 && resolve(0)),
+      addEventListener(
+        "securitypolicyviolation",
+        (event) => directives.push(event.effectiveDirective) === 2 && resolve(0),
+      ),
     );
     document.body.insertAdjacentHTML("beforeend", `<style>main { display: none }</style>${markup}`);
     await both;

@@ -22,7 +22,10 @@ async function fromSwitcher(page: Page, vault: string, item: string) {
   await page.getByRole("menuitem", { name: item }).press("Enter");
 }
 
-test("with no hub: a folder becomes a vault, leaves as a zip, returns encrypted, and goes on a hub", async ({ page, hub }) => {
+test("with no hub: a folder becomes a vault, leaves as a zip, returns encrypted, and goes on a hub", async ({
+  page,
+  hub,
+}) => {
   const [folder, zip] = [hub.cli.path("Field notes"), hub.cli.path("Copy.zip")];
   writeFiles(folder, { "README.md": "# Herons\r\n\r\nThey stand still.\r\n", ".obsidian/app.json": "{}" });
   await page.goto(hub.origin);
@@ -50,11 +53,14 @@ test("with no hub: a folder becomes a vault, leaves as a zip, returns encrypted,
     await page.keyboard.press("Escape");
   });
 
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const dropped = new DataTransfer();
-    dropped.items.add(new File([Uint8Array.from(bytes)], "Copy.zip"));
-    return dropped;
-  }, [...readFileSync(zip)]);
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const dropped = new DataTransfer();
+      dropped.items.add(new File([Uint8Array.from(bytes)], "Copy.zip"));
+      return dropped;
+    },
+    [...readFileSync(zip)],
+  );
   await page.getByRole("main").dispatchEvent("drop", { dataTransfer });
   await page.getByRole("checkbox", { name: "Encrypt" }).press("Space");
   await press(page, "Create");
@@ -75,7 +81,9 @@ test("with no hub: a folder becomes a vault, leaves as a zip, returns encrypted,
   await page.getByRole("link", { name: "Settings" }).press("Enter");
   await press(page, "Remove from this device");
   await press(page, "Remove and lose it");
-  await expect(page.getByRole("navigation", { name: "Your vaults" }).getByRole("link")).toContainText(["Copy"]);
+  await expect(page.getByRole("navigation", { name: "Your vaults" }).getByRole("link")).toContainText([
+    "Copy",
+  ]);
   await expect(page.getByText("Field notes")).toHaveCount(0);
 });
 
@@ -85,16 +93,24 @@ test.describe("on a phone", () => {
   test("a cut invite and a wrong one say what to do, and a scanned one joins", async ({ page, hub }) => {
     const invite = await hub.invite();
     // The camera sees the invite's QR code.
-    await page.addInitScript((squares) => {
-      navigator.mediaDevices.getUserMedia = async () => {
-        const canvas = Object.assign(document.createElement("canvas"), { width: 8 * squares.length, height: 8 * squares.length });
-        const [stream, context] = [canvas.captureStream(), canvas.getContext("2d")];
-        squares.forEach((row, y) =>
-          row.forEach((dark, x) => Object.assign(context, { fillStyle: dark ? "#000" : "#fff" }).fillRect(8 * x, 8 * y, 8, 8)),
-        );
-        return stream;
-      };
-    }, encode(invite, { border: 4 }).data);
+    await page.addInitScript(
+      (squares) => {
+        navigator.mediaDevices.getUserMedia = async () => {
+          const canvas = Object.assign(document.createElement("canvas"), {
+            width: 8 * squares.length,
+            height: 8 * squares.length,
+          });
+          const [stream, context] = [canvas.captureStream(), canvas.getContext("2d")];
+          squares.forEach((row, y) =>
+            row.forEach((dark, x) =>
+              Object.assign(context, { fillStyle: dark ? "#000" : "#fff" }).fillRect(8 * x, 8 * y, 8, 8),
+            ),
+          );
+          return stream;
+        };
+      },
+      encode(invite, { border: 4 }).data,
+    );
 
     await page.goto(hub.url("glossary"));
     await expect(page.getByRole("heading")).toHaveText("You need an invite");
@@ -116,7 +132,9 @@ test.describe("on a phone", () => {
 });
 
 test("a browser that lacks what is needed is told so", async ({ page, hub }) => {
-  await page.addInitScript(() => void (crypto.subtle.importKey = () => Promise.reject(new Error("Unknown algorithm"))));
+  await page.addInitScript(
+    () => void (crypto.subtle.importKey = () => Promise.reject(new Error("Unknown algorithm"))),
+  );
   await page.goto(await hub.invite());
   await expect(page.getByRole("alert")).toContainText("cannot sign changes with Ed25519");
 

@@ -57,16 +57,19 @@ function actionsOn({ files }, root) {
   };
 }
 
+/** The row is the worst of the actions, with each action's worst over all runs beside it. */
 async function longestTask(stage) {
   const browser = await stage.browser();
   const url = await installApp(stage, browser);
   await browser.timeUntilShown(url, stage.sample.word);
   await browser.idle();
   const actions = Object.entries(actionsOn(stage, /^.*?\/v\/\w+/.exec(url)[0]));
+  stage.beside = {};
   return async () => {
     const longest = {};
     for (const [name, act] of actions) longest[name] = await browser.longestTask(() => act(browser));
-    Object.assign(stage.beside, longest);
+    for (const [name, time] of Object.entries(longest))
+      stage.beside[name] = Math.max(time, stage.beside[name] ?? 0);
     return Math.max(...Object.values(longest));
   };
 }

@@ -23,16 +23,14 @@ sources:
 
 # On-time delivery
 
-The share of [parcels](/tables/parcels.md) that arrive within the window promised at checkout.[^promise] It is the
-first number in the weekly review, and the one that the [[Late parcels]] playbook starts from.
+The share of [parcels](/tables/parcels.md) that arrive within the window promised at checkout.[^promise] It is the first number in the weekly review, and the one that the [[Late parcels]] playbook starts from.
 
 > [!TIP] Count the first attempt
 > A courier who finds nobody at home was still on time.
 
 ## Definition
 
-A parcel counts once, on the day that it was due. Parcels held at customs are left out, as are those that the
-customer [rescheduled](/tables/reschedules.md). The sanctioned query is [On-time rate](on-time-rate.md).
+A parcel counts once, on the day that it was due. Parcels held at customs are left out, as are those that the customer [rescheduled](/tables/reschedules.md). The sanctioned query is [On-time rate](on-time-rate.md).
 
 ${fence("sql", "SELECT due_day, AVG(first_attempt_at <= promised_by) AS on_time\nFROM logistics.parcels\nWHERE NOT held_at_customs\nGROUP BY due_day")}
 

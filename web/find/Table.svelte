@@ -17,7 +17,7 @@
   const vault = useVault();
   const { query } = router;
   const ROW_HEIGHT = 38;
-  let range = $state.raw({ from: 0, count: 40 });
+  let range = $state.raw({ from: 0, count: 24 });
 
   const sort = $derived(query("sort") ?? "title");
   const descending = $derived(query("down") !== undefined);

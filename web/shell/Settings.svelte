@@ -1,5 +1,6 @@
 <script lang="ts">
   import { device } from "../../worker/client.ts";
+  import { askForName } from "../start/own-name.ts";
   import { ask, openDialog } from "../ui/dialogs.svelte.ts";
   import Icon from "../ui/Icon.svelte";
   import { attempt } from "../ui/toasts.svelte.ts";
@@ -7,7 +8,7 @@
   import { noteRemoved } from "../vault/eviction.ts";
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
-  import { forgetPreferences, myName, theme } from "./preferences.ts";
+  import { forgetPreferences, theme } from "./preferences.ts";
   import Screen from "./Screen.svelte";
   import { transferCommands } from "./vault-commands.ts";
 
@@ -16,16 +17,6 @@
   const count = live(() => vault.api.pages.count());
   const recoveryKey = live(() => vault.api.people.recoveryKey());
   const THEMES = { system: "Match the system", light: "Light", dark: "Dark" } as const;
-
-  function rename({ id, name }: { id: string; name: string }) {
-    const run = (answer: string) => vault.api.people.renameMember(id, (myName.value = answer));
-    return ask({
-      title: "Change your name",
-      field: { label: "Your name", value: name },
-      action: "Change",
-      run,
-    });
-  }
 
   function remove() {
     const safe = vault.status?.state === "synced";
@@ -72,7 +63,7 @@
         Your changes are signed as {me.name}, who is {me.role === "admin" ? "an" : "a"}
         {me.role} here.
       </p>
-      <div><button class="button" onclick={() => rename(me)}>Change your name</button></div>
+      <div><button class="button" onclick={() => askForName(vault)}>Change your name</button></div>
     </section>
   {/if}
   <section class="stack">

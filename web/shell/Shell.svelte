@@ -1,7 +1,7 @@
 <!-- @component The frame around an open vault, and all that goes on in it besides showing a screen. -->
 <script lang="ts">
   import { PanelLeft, Search } from "lucide";
-  import { onMount } from "svelte";
+  import { onMount, untrack } from "svelte";
   import { recoverTyping } from "../editor/recover.ts";
   import DropZone from "../files/DropZone.svelte";
   import { importInto } from "../files/actions.ts";
@@ -9,6 +9,7 @@
   import { releaseSearch } from "../find/type-ahead.ts";
   import LinkPreview from "../read/LinkPreview.svelte";
   import PageScreen from "../read/PageScreen.svelte";
+  import { greetGuest } from "../start/own-name.ts";
   import { openDialog, showDialog } from "../ui/dialogs.svelte.ts";
   import Lazy from "../ui/Lazy.svelte";
   import { attempt } from "../ui/toasts.svelte.ts";
@@ -48,6 +49,7 @@
   const ready = $derived(vault.about !== undefined);
   $effect(() => {
     if (!ready) return;
+    if (untrack(() => lastVault.value) !== vault.id) untrack(() => greetGuest(vault));
     lastVault.value = vault.id;
     void attempt(() => recoverTyping(vault.id, vault.api));
     return vault.followCatalog();

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { formats } from "../editor/format.ts";
   import Dialog from "../ui/Dialog.svelte";
   import { commands } from "./commands.svelte.ts";
   import { keyLabel } from "./keys.ts";
@@ -15,8 +16,7 @@
       ["All actions", "Shift-F10"],
     ],
     "In the editor": [
-      ["Bold", "Mod-b"],
-      ["Italic", "Mod-i"],
+      ...Object.values(formats).map(({ label, key }) => [label, key] as const),
       ["Link to a page", "[["],
       ["Stop editing", "Esc"],
     ],

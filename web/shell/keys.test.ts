@@ -1,7 +1,14 @@
 import { expect, test } from "vitest";
 import { keyLabel, matchesKeys } from "./keys.ts";
 
-const press = (key, held = {}) => ({ key, ctrlKey: false, metaKey: false, altKey: false, shiftKey: false, ...held });
+const press = (key, held = {}) => ({
+  key,
+  ctrlKey: false,
+  metaKey: false,
+  altKey: false,
+  shiftKey: false,
+  ...held,
+});
 
 test.each([
   ["Mod-k", press("k", { ctrlKey: true }), true],

@@ -3,10 +3,13 @@ import { pageUrl, routeOf, screenUrl } from "./routes.ts";
 
 const vault = "ab".repeat(32);
 
-test.each(["a/b", "100% #1?", "日本語/é", "inbox", "a\\b", "%2e%2e/x"])("%s survives the address bar", (name) => {
-  const { pathname } = new URL(pageUrl(vault, `${name}.md`), "https://example.org");
-  expect(routeOf(pathname)).toEqual({ kind: "page", vault, name });
-});
+test.each(["a/b", "100% #1?", "日本語/é", "inbox", "a\\b", "%2e%2e/x"])(
+  "%s survives the address bar",
+  (name) => {
+    const { pathname } = new URL(pageUrl(vault, `${name}.md`), "https://example.org");
+    expect(routeOf(pathname)).toEqual({ kind: "page", vault, name });
+  },
+);
 
 test("screens, folders and everything else", () => {
   expect(screenUrl(vault, "table", { tag: "a&b" })).toBe(`/v/${vault}/.table?tag=a%26b`);

@@ -5,7 +5,9 @@ const unsent = { changes: 2, attachments: 1 };
 
 test("says what is unsent, and why", () => {
   expect(syncWords({ state: "offline", unsent }).label).toBe("Offline, 2 changes and 1 attachment unsent");
-  expect(syncWords({ state: "problem", code: "io", message: "The hub's disk is full.", unsent })).toMatchObject({
+  expect(
+    syncWords({ state: "problem", code: "io", message: "The hub's disk is full.", unsent }),
+  ).toMatchObject({
     label: "The hub's disk is full.",
     detail: expect.stringContaining("does not have 2 changes and 1 attachment"),
   });

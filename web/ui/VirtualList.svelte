@@ -18,7 +18,7 @@
   }
 
   let { count, rowHeight, first, rows, range = $bindable(), header, children, ...rest }: Props = $props();
-  const STEP = 16;
+  const STEP = 8;
   let box: HTMLDivElement;
   let height = $state(0);
   let top = $state(0);
