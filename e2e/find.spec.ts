@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { expectAccessible, PHONE } from "./testing/access.ts";
-import { article, submit } from "./testing/app.ts";
+import { article, join, submit } from "./testing/app.ts";
 import { generateBundle } from "./testing/bundle.ts";
 import { expect, test } from "./testing/fixtures.ts";
 import { SHOWCASE } from "./testing/showcase.ts";
@@ -24,10 +24,8 @@ async function goTo(page: Page, text: string, heading: string) {
 const indexed = (page: Page) =>
   expect(page.getByRole("region", { name: "Backlinks" })).toContainText("Linked from 3 pages");
 
-test("the palette, tables, tags, wanted pages, changes and the graph, by keyboard", async ({
-  joined: page,
-  hub,
-}) => {
+test("the palette, tables, tags, wanted pages, changes and the graph, by keyboard", async ({ page, hub }) => {
+  await join(page, await hub.invite("writer"));
   const firstOption = page.getByRole("option").first();
   const cells = page.getByRole("table").getByRole("link");
 

@@ -143,4 +143,5 @@ test("a browser that lacks what is needed is told so", async ({ page, hub }) => 
   );
   await page.goto(`http://wiki.test/v/${hub.vault}/`);
   await expect(page.getByRole("alert")).toContainText("only on HTTPS or on localhost");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });

@@ -6,6 +6,7 @@
   import Form from "../ui/Form.svelte";
   import Icon from "../ui/Icon.svelte";
   import Lazy from "../ui/Lazy.svelte";
+  import LinkField from "./LinkField.svelte";
 
   const { onclose }: { onclose: () => void } = $props();
   let link = $state("");
@@ -21,17 +22,7 @@
 </script>
 
 <Form title="Join with an invite" action="Join" run={join} {onclose}>
-  <label class="field">
-    Invite link
-    <input
-      class="input"
-      required
-      autocomplete="off"
-      spellcheck="false"
-      placeholder="https://…"
-      bind:value={link}
-    />
-  </label>
+  <LinkField label="Invite link" bind:value={link} />
   {#if scanning}
     <Lazy load={() => import("./Scanner.svelte")} props={{ onread }} />
   {:else}

@@ -2,6 +2,7 @@
   import { device } from "../../worker/client.ts";
   import Form from "../ui/Form.svelte";
   import { useVault } from "../vault/open-vault.svelte.ts";
+  import LinkField from "./LinkField.svelte";
 
   const { onclose }: { onclose: () => void } = $props();
   const { id } = useVault();
@@ -13,15 +14,5 @@
     A hub keeps a copy, and joins your devices and your team. Whoever runs it makes a hosting link with
     <code>okfhub hub allow</code>.
   </p>
-  <label class="field">
-    Hosting link
-    <input
-      class="input"
-      required
-      autocomplete="off"
-      spellcheck="false"
-      placeholder="https://…"
-      bind:value={link}
-    />
-  </label>
+  <LinkField label="Hosting link" bind:value={link} />
 </Form>
