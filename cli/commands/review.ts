@@ -16,14 +16,14 @@ interface Choice {
 export default {
   examples: [
     "okfhub review",
-    "okfhub review show 3fa9c1",
-    "okfhub review accept 3fa9c1",
+    "okfhub review show 3fa9c1d2",
+    "okfhub review accept 3fa9c1d2",
     "okfhub review decline --by scribe",
   ],
   define(command, context) {
     const { out } = context;
     const subcommand = (name: string, description: string, isDefault = false) =>
-      withExamples(command.command(name, { isDefault }), `okfhub review ${name} 3fa9c1 notes/plan.md`)
+      withExamples(command.command(name, { isDefault }), `okfhub review ${name} 3fa9c1d2 notes/plan.md`)
         .description(description)
         .argument("[changes...]", "each by its id or its page's path")
         .option("--by <member>", "those of one member");

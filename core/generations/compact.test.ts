@@ -94,6 +94,10 @@ test("compaction refuses a writer, a pending review, and conflicts unless it is 
   const { next, copies } = await compact(hub, { force: true });
   const texts = await Promise.all((await paths(next)).map((path) => read(next, path)));
   expect(texts.sort()).toEqual(["Three.\n", "Three.\n", "Two.\n", "Two.\n"]);
+  for (const { from, to } of copies) {
+    const [{ note }] = await next.pages.history((await pageAt(next, to)).id);
+    expect(note).toBe(`Generation 2: keeps a conflict of ${from}`);
+  }
   expect(copies.map(({ to }) => to).sort()).toEqual(
     (await paths(next)).filter((path) => path.includes("conflict")),
   );

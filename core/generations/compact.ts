@@ -51,17 +51,18 @@ export async function makeSuccessor(
   const note = `Generation ${generation}`;
   const trash = await pages.trash();
   await next.changeMany(trash, bury, { note });
-  const listed = (await pages.list()).map(({ id }) => id);
-  // A page that lost its path to another must claim it second again.
-  const losers = new Set(
-    (await pages.flags()).flatMap((flag) => (flag.kind === "collision" ? flag.page.id : [])),
-  );
-  const ids = [...listed.filter((id) => !losers.has(id)), ...losers];
-  const copies: Compacted["copies"][number][] = [];
+  const ids = (await pages.list()).map(({ id }) => id);
+  const contested: Page[] = [];
   for (let start = 0; start < ids.length; start += BATCH) {
     const batch = await pages.getMany(ids.slice(start, start + BATCH));
-    copies.push(...(await next.changeMany(batch, copy, { note })).flat());
+    await next.changeMany(batch.filter(holdsPath), copy, { note });
+    contested.push(...batch.filter((page) => !holdsPath(page) || page.conflicts.length > 0));
     options.onProgress?.(start + batch.length, ids.length);
+  }
+  const copies = [];
+  for (const page of contested) {
+    const noted = { note: `${note}: keeps a conflict of ${page.path}` };
+    copies.push(...(await next.change((draft) => copySides(draft, page), noted)));
   }
   await next.govern(() => peopleOf(governance, next));
 
@@ -109,10 +110,15 @@ async function bury(draft: Draft, { id, claim }: Page): Promise<void> {
   if (page) await draft.delete(page);
 }
 
-async function copy(draft: Draft, page: Page) {
+const holdsPath = ({ path, claim }: Page) => path === claim;
+
+const copy = (draft: Draft, page: Page) =>
+  draft.create({ id: page.id, path: page.claim, collide: true, ...filling(page) });
+
+/** A page that lost its path claims it second again, and each tip that was left out becomes a page. */
+async function copySides(draft: Draft, page: Page) {
   const pathOf = async (id: PageId) => ({ from: page.path, to: (await draft.get(id))?.path ?? page.path });
-  const id = await draft.create({ id: page.id, path: page.claim, collide: true, ...filling(page) });
-  const copies = page.path === page.claim ? [] : [await pathOf(id)];
+  const copies = holdsPath(page) ? [] : [await pathOf(await copy(draft, page))];
   for (const { tip, body, attachment } of page.conflicts) {
     const path = withSuffix(page.claim, ` (conflict ${tip.slice(0, 8)})`);
     copies.push(

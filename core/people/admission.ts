@@ -27,7 +27,7 @@ export function unknownCaller({ invite }: Pick<Visit, "invite">): OkfError {
 }
 
 /** A member's key, or one that an admin has asked the keeper to admit. */
-export const isWelcome = (governance: Governance, writer: WriterId): boolean =>
+const isWelcome = (governance: Governance, writer: WriterId): boolean =>
   activeMember(governance, writer) !== undefined ||
   governance.requests.some(({ change }) => change.kind === "admit" && change.writer === writer);
 
