@@ -3,8 +3,8 @@ import type { PageId, VaultId, Version } from "../ids.ts";
 import { storeBlob } from "../log/blobs.ts";
 import type { Replica } from "../replica.ts";
 import { merge } from "../text/merge.ts";
+import type { Crossed } from "../vault/crossing.ts";
 import type { Draft } from "../vault/draft.ts";
-import type { Crossed } from "../vault/flags.ts";
 import type { Attachment, Conflict, Page } from "../vault/page.ts";
 import { filling } from "./compact.ts";
 
@@ -85,28 +85,17 @@ async function revise(draft: Draft, base: Page, sealed: Page, wanted: Page, cros
       : draft.setBody(from, merged ?? side.body));
   }
   const { frame, fields } = base.fields.length > 0 ? sealed : base;
-  const unseen = crossed.fields.map(({ key }) => ({ key, source: UNSEEN }));
-  await draft.save(
-    { ...base, frame, fields: withSources(fields, unseen) },
-    { ...wanted, fields: withSources(wanted.fields, crossed.fields), body: base.body },
-  );
-  const [path, was] = crossed.path === undefined ? [wanted.claim, sealed.claim] : [crossed.path, UNSEEN];
-  if (path !== was) await draft.move(base.id, path, { was, collide: true });
+  const shown = new Map(fields.map((field) => [field.key, field]));
+  for (const key of crossed.keys) shown.set(key, { key, source: UNSEEN });
+  await draft.save({ ...base, frame, fields: [...shown.values()] }, { ...wanted, body: base.body });
+  if (wanted.claim !== sealed.claim)
+    await draft.move(base.id, wanted.claim, { was: crossed.path ? UNSEEN : sealed.claim, collide: true });
   if (wanted.deleted && !sealed.deleted)
     await draft.delete(crossed.deletion ? { id: base.id, version: UNSEEN as Version } : base);
 }
 
 /** Cited in place of what this device had not seen, so that replacing that is flagged in the successor too. */
 const UNSEEN = "";
-
-function withSources(fields: Page["fields"], sources: Crossed["fields"]): Page["fields"] {
-  const byKey = new Map(fields.map((field) => [field.key, field]));
-  for (const { key, source } of sources) {
-    if (source === null) byKey.delete(key);
-    else byKey.set(key, { key, source });
-  }
-  return [...byKey.values()];
-}
 
 const spelled = ({ body, attachment }: Page | Conflict) => attachment?.digest ?? body;
 

@@ -3,6 +3,7 @@ import { toUtf8 } from "../bytes.ts";
 import { OkfError } from "../errors.ts";
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { merge } from "../text/merge.ts";
+import { meantBy } from "./crossing.ts";
 import { frontmatterOps, revised } from "./edits.ts";
 import { fieldOf } from "./fields.ts";
 import { memberOf } from "./governance.ts";
@@ -113,13 +114,14 @@ export function settlement(view: View, page: PageId, { writer, op }: Authorship,
 export async function acceptance(view: View, id: PageId, last: Authorship): Promise<PageOp[]> {
   const settle = settlement(view, id, last, true);
   const { state, proposals } = (await loadPage(view, id)) ?? {};
-  const { state: wanted, objection } = proposals?.find((proposal) => proposal.last.op === last.op) ?? {};
-  if (!wanted) throw settledMeanwhile("proposal");
+  const proposal = proposals?.find((each) => each.last.op === last.op);
+  if (!proposal) throw settledMeanwhile("proposal");
   // A change that was rejected asks for no second opinion: anybody who may write there can restore it.
   const isOwn = memberOf(view.governance, last.writer)?.id === memberOf(view.governance, view.writer)?.id;
-  if (isOwn && objection === "review") {
+  if (isOwn && proposal.objection === "review") {
     throw new OkfError("forbidden", "Nobody accepts their own changes. Ask another writer to review these.");
   }
+  const { wanted } = meantBy(proposal, state);
   const proposed = await present(view, id, wanted);
   const ops: PageOp[] = [];
   if (state?.deleted && !wanted.deleted) ops.push({ op: "undelete", page: id });

@@ -82,6 +82,20 @@ test("lifting a review does not let a member accept what it proposed", async () 
   await expect(acceptAll(agent)).rejects.toThrow("their own");
 });
 
+test("I4: a proposed value is still shown and accepted after an edit that had not seen it", async () => {
+  const { person, agent, id } = await reviewed();
+  await write(agent, "a.md", FILE.replace("Old", "Proposed"));
+  await agent.change((draft) => draft.move(id, "proposed.md"));
+  await exchange(person, agent);
+  await write(person, "a.md", FILE.replace("Old", "Later"));
+  await person.change((draft) => draft.move(id, "later.md"));
+  const [{ proposed }] = await person.pages.flags();
+  expect([proposed.claim, proposed.fields[0].source]).toEqual(["proposed.md", "title: Proposed\n"]);
+  await acceptAll(person);
+  expect(await read(person, "proposed.md")).toBe(FILE.replace("Old", "Proposed"));
+  expect(await person.pages.flags()).toEqual([]);
+});
+
 test("a dismissed change leaves its writer's view, and stays readable", async () => {
   const { person, agent, id } = await reviewed();
   await write(agent, "a.md", "slop\n");
