@@ -14,7 +14,7 @@ import {
 import { concept, LANDMARKS } from "./testing/bundle.ts";
 import { expect, test } from "./testing/fixtures.ts";
 
-test.use({ files: LANDMARKS });
+test.use({ files: LANDMARKS, serviceWorkers: "block" });
 
 const button = (within, name: string | RegExp) => within.getByRole("button", { name, exact: true });
 
@@ -57,53 +57,57 @@ test("history shows words that changed and restores; a checkpoint lists changes;
   await expect.poll(() => hub.read("guides/old.md")).toContain("Nobody needs");
 });
 
-test("what two did apart waits in the inbox, and each case is settled in one step", async ({
-  joined: page,
-  hub,
-}) => {
-  await edit(page, hub.url("guides/old"));
-  await offlineReady(page);
-  await hub.stop();
-  await typeAfter(page, "Nobody needs this page.", " I do.");
-  await saved(page);
-  await finishEditing(page);
-  await page.keyboard.press("t");
-  await expect(page).toHaveURL(/journal/);
-  await editor(page).pressSequentially("Mine today.");
-  await saved(page);
-  const today = `journal/${page.url().split("/").at(-1)}.md`;
-  await edit(page, hub.url("guides/start"));
-  await button(page, "Properties").last().press("Enter");
-  await page.getByLabel("title", { exact: true }).fill("My title");
-  await typeAfter(page, "The first paragraph.", " Mine.");
-  await saved(page);
+test.describe("offline", () => {
+  test.use({ serviceWorkers: "allow" });
 
-  const theirs = hub.read("guides/start.md").replace("first paragraph.", "first paragraph. Theirs.");
-  hub.write({
-    "guides/start.md": theirs.replace("Start here", "Their title"),
-    [today]: concept("Today", "Theirs today."),
+  test("what two did apart waits in the inbox, and each case is settled in one step", async ({
+    joined: page,
+    hub,
+  }) => {
+    await edit(page, hub.url("guides/old"));
+    await offlineReady(page);
+    await hub.stop();
+    await typeAfter(page, "Nobody needs this page.", " I do.");
+    await saved(page);
+    await finishEditing(page);
+    await page.keyboard.press("t");
+    await expect(page).toHaveURL(/journal/);
+    await editor(page).pressSequentially("Mine today.");
+    await saved(page);
+    const today = `journal/${page.url().split("/").at(-1)}.md`;
+    await edit(page, hub.url("guides/start"));
+    await button(page, "Properties").last().press("Enter");
+    await page.getByLabel("title", { exact: true }).fill("My title");
+    await typeAfter(page, "The first paragraph.", " Mine.");
+    await saved(page);
+
+    const theirs = hub.read("guides/start.md").replace("first paragraph.", "first paragraph. Theirs.");
+    hub.write({
+      "guides/start.md": theirs.replace("Start here", "Their title"),
+      [today]: concept("Today", "Theirs today."),
+    });
+    await hub.json("rm", "guides/old.md");
+    await hub.start();
+    await page.evaluate(() => dispatchEvent(new Event("online")));
+    await expect(page.getByRole("alert")).toContainText("Somebody changed the same words");
+    await expect(editor(page)).toContainText("The first paragraph. Mine.");
+
+    await page.getByRole("link", { name: "choose in the inbox" }).press("Enter");
+    const card = (name: string) => page.getByRole("region", { name });
+    await expect(page.getByText("4 things to decide.")).toBeVisible();
+    await expectAccessible(page);
+    await page.setViewportSize(PHONE.viewport);
+    await expectAccessible(page);
+    const side = (name: string, text: string) => card(name).getByRole("group").filter({ hasText: text });
+    await button(side("Conflict", "Mine."), "Keep this").press("Enter");
+    await button(side("Replaced value", "Their title"), "Keep this").press("Enter");
+    await button(card("Same name"), "Combine them").press("Enter");
+    await button(card("Edited after deletion"), "Restore the page").press("Enter");
+    await expect(page.getByText("Nothing to decide")).toBeVisible();
+    await expect.poll(() => hub.read("guides/old.md")).toContain("I do.");
+    expect(hub.read("guides/start.md")).toMatch(/Their title[^]*first paragraph\. Mine\.\n/);
+    expect(hub.read(today)).toMatch(/^(?=[^]*Mine today)(?=[^]*Theirs today)/);
   });
-  await hub.json("rm", "guides/old.md");
-  await hub.start();
-  await page.evaluate(() => dispatchEvent(new Event("online")));
-  await expect(page.getByRole("alert")).toContainText("Somebody changed the same words");
-  await expect(editor(page)).toContainText("The first paragraph. Mine.");
-
-  await page.getByRole("link", { name: "choose in the inbox" }).press("Enter");
-  const card = (name: string) => page.getByRole("region", { name });
-  await expect(page.getByText("4 things to decide.")).toBeVisible();
-  await expectAccessible(page);
-  await page.setViewportSize(PHONE.viewport);
-  await expectAccessible(page);
-  const side = (name: string, text: string) => card(name).getByRole("group").filter({ hasText: text });
-  await button(side("Conflict", "Mine."), "Keep this").press("Enter");
-  await button(side("Replaced value", "Their title"), "Keep this").press("Enter");
-  await button(card("Same name"), "Combine them").press("Enter");
-  await button(card("Edited after deletion"), "Restore the page").press("Enter");
-  await expect(page.getByText("Nothing to decide")).toBeVisible();
-  await expect.poll(() => hub.read("guides/old.md")).toContain("I do.");
-  expect(hub.read("guides/start.md")).toMatch(/Their title[^]*first paragraph\. Mine\.\n/);
-  expect(hub.read(today)).toMatch(/^(?=[^]*Mine today)(?=[^]*Theirs today)/);
 });
 
 test("an agent is invited, reviewed, trusted, undone and removed", async ({ joined: page, hub, defer }) => {

@@ -238,6 +238,25 @@ describe("others' edits", () => {
     expect(await stored()).toBe("One.\r\nTheirs.\r\n\r\nTwo. Mine.\r\n");
   });
 
+  test("lose nothing and conflict with nothing, however they fall among keystrokes and saves", async () => {
+    const property = async (steps) => {
+      const { typeAfter, theyReplace, session, shown, stored } = await editing(
+        "top:\r\n\r\nmine:\r\n\r\nend:",
+      );
+      for (const step of steps) {
+        if (step === "save") void session.save();
+        else if (step === "mine:") typeAfter(step, " x\n");
+        else await theyReplace(step, `${step} y`);
+      }
+      await session.save();
+      const times = (step, text) => step + text.repeat(steps.filter((each) => each === step).length);
+      const whole = [times("top:", " y"), times("mine:", " x\n"), times("end:", " y")].join("\n\n");
+      expect([shown(), await stored()]).toEqual([whole, whole.replaceAll("\n", "\r\n")]);
+    };
+    const steps = fc.array(fc.constantFrom("top:", "mine:", "mine:", "end:", "save"), { minLength: 8 });
+    await fc.assert(fc.asyncProperty(steps, property), { numRuns: 25 });
+  });
+
   test("wait for an input method to finish", async () => {
     const { theyReplace, shown, session, screen } = await editing("One.\n");
     screen.composing = true;
