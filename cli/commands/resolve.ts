@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Option } from "commander";
+import { textIn } from "../../core/bundle/incoming.ts";
 import { OkfError } from "../../core/errors.ts";
 import { parseFile } from "../../core/okf/file.ts";
 import type { Draft } from "../../core/vault/draft.ts";
@@ -71,7 +72,9 @@ function decision(
   file?: string,
 ): (draft: Draft) => Promise<void> {
   if (file && rewrite) {
-    const { body } = parseFile(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file))).content;
+    const text = textIn(readFileSync(file));
+    if (text === undefined) throw new OkfError("invalid", `${file} is not UTF-8 text. Save it as UTF-8.`);
+    const { body } = parseFile(text.replace(/^\uFEFF/, "")).content;
     return (draft) => rewrite(draft, body);
   }
   const choice = keep && choices[keep];

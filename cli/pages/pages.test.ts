@@ -122,7 +122,10 @@ test("flags lists each kind of disagreement, and resolve settles it", async () =
   ]);
   expect((await run("resolve", idOf("conflict"))).stdout).toMatch(/^-(Red|Blue) row.*\n\+(Red|Blue) row/m);
   expect((await run("resolve", "tables/orders", "--keep", "other")).code).toBe(2);
-  write({ "merged.md": "Purple row.\n" });
+  write({ "merged.md": "\uFEFFPurple row.\n", "utf-16.md": Buffer.from("Purple row.\n", "utf16le") });
+  expect((await run("resolve", idOf("conflict"), "--with", "../utf-16.md")).stderr).toMatch(
+    /Save it as UTF-8/,
+  );
   await json("resolve", idOf("conflict"), "--with", "../merged.md");
   await json("resolve", "tables/orders", "--keep", "other");
   await json("resolve", "today", "--keep", "both");
