@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { Output } from "./output.ts";
 
 /** A command that throws gets its code from the error. One that ends normally may set `process.exitCode`. */
@@ -26,3 +26,9 @@ export interface CommandSpec {
 
 export const withExamples = (command: Command, ...examples: readonly string[]): Command =>
   command.addHelpText("after", ["\nExamples:", ...examples].join("\n  "));
+
+/** Parses an option's argument. */
+export function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number.");
+}

@@ -25,10 +25,7 @@ export async function connect(replica: Replica, vault: VaultId): Promise<ByteStr
   if (!hub) throw new OkfError("not-found", "This vault is on no hub. Put it on one to sync it.");
   const socket = await openSocket(socketUrl(hub, vault));
   const login = { ...credentials, device: deviceName(), signer: replica.ports.signer, hub, vault };
-  return logIn(socket, login).catch((error: unknown) => {
-    socket.close();
-    throw error;
-  });
+  return logIn(socket, login);
 }
 
 export function linkTo(replica: Replica, vault: VaultId): Link {

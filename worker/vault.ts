@@ -1,5 +1,6 @@
 import { chunksOf } from "../core/bundle/source.ts";
 import type { PageId } from "../core/ids.ts";
+import { isLocked } from "../core/vault/attachments.ts";
 import type { Draft } from "../core/vault/draft.ts";
 import type { Attachment } from "../core/vault/page.ts";
 import { appliedTo, type Called, forwarding, invoke, lazily } from "./calls.ts";
@@ -11,8 +12,8 @@ import type { SyncStatus } from "./status.ts";
 export const vaultApi = ({ id, replica, link }: Session) => ({
   async about() {
     const { name, hub, cloned, successor } = await entryOf(id);
-    const { writer, governance, vault, ports } = replica;
-    const locked = governance.keyId !== undefined && governance.keyId !== ports.cipher?.id;
+    const { writer, governance, vault } = replica;
+    const locked = isLocked(replica);
     const compacted = (successor ?? governance.sealed) !== undefined;
     return { id, name, hub, writer, governance, locked, compacted, cloned: cloned && vault !== undefined };
   },

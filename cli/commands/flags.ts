@@ -1,9 +1,10 @@
 import { nameOf } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
+import { localTime } from "../../core/wording.ts";
 import type { CommandSpec } from "../command.ts";
 import { type Output, styled } from "../output.ts";
 import { flagItems, flagJson } from "../pages/flag-items.ts";
-import { localTime, table } from "../pages/lines.ts";
+import { table } from "../pages/lines.ts";
 import { withPages } from "../pages/naming.ts";
 import { versionName } from "../pages/versions.ts";
 

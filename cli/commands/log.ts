@@ -2,10 +2,11 @@ import { placeOf } from "../../core/log/order.ts";
 import { findMember, nameOf } from "../../core/people/members.ts";
 import type { PageEvent } from "../../core/vault/history.ts";
 import { deedsOf } from "../../core/vault/sittings.ts";
-import type { CommandSpec } from "../command.ts";
+import { localTime } from "../../core/wording.ts";
+import { type CommandSpec, wholeNumber } from "../command.ts";
 import { styled } from "../output.ts";
-import { localTime, table } from "../pages/lines.ts";
-import { wholeNumber, withPages } from "../pages/naming.ts";
+import { table } from "../pages/lines.ts";
+import { withPages } from "../pages/naming.ts";
 import { versionName } from "../pages/versions.ts";
 
 /** The most ops that one change of a page is expected to have. */

@@ -2,10 +2,11 @@ import { OkfError } from "../../core/errors.ts";
 import { foldPath, isInside } from "../../core/okf/paths.ts";
 import { nameOf } from "../../core/people/members.ts";
 import type { Filters } from "../../core/search/query.ts";
+import { localTime } from "../../core/wording.ts";
 import type { CommandSpec } from "../command.ts";
 import { type Output, styled } from "../output.ts";
 import { standingOf, summaryJson, withFilters } from "../pages/filters.ts";
-import { localTime, oneLine, table } from "../pages/lines.ts";
+import { oneLine, table } from "../pages/lines.ts";
 import { type Scope, withPages } from "../pages/naming.ts";
 
 interface Options extends Filters {

@@ -1,11 +1,11 @@
 import { type Filters, QUERY_SYNTAX } from "../../core/search/query.ts";
 import type { Paging } from "../../core/search/search.ts";
 import { counted } from "../../core/wording.ts";
-import type { CommandSpec } from "../command.ts";
+import { type CommandSpec, wholeNumber } from "../command.ts";
 import { styled } from "../output.ts";
 import { standingOf, summaryJson, withFilters } from "../pages/filters.ts";
 import { highlighted, oneLine } from "../pages/lines.ts";
-import { wholeNumber, withPages } from "../pages/naming.ts";
+import { withPages } from "../pages/naming.ts";
 
 export default {
   examples: [

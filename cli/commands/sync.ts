@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Replica } from "../../core/replica.ts";
 import type { Outcome } from "../../core/sync/options.ts";
 import { explainRejection, refusedFiles } from "../../core/sync/reasons.ts";
+import { counted } from "../../core/wording.ts";
 import { type CommandSpec, type Context, EXIT } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";
 import { parseAddress, spell } from "../remotes/address.ts";
@@ -37,7 +38,7 @@ async function choose(context: Context, given: string | undefined, { yes, exec }
 }
 
 const amount = ({ records, blobs }: Outcome["sent"]) =>
-  `${records} ${records === 1 ? "record" : "records"}${blobs === 0 ? "" : ` and ${blobs} ${blobs === 1 ? "blob" : "blobs"}`}`;
+  counted(records, "record") + (blobs === 0 ? "" : ` and ${counted(blobs, "blob")}`);
 
 async function report({ out }: Context, replica: Replica, home: Home, remote: Remote, outcome: Outcome) {
   const { peer, received, sent, declined, lackingBlobs } = outcome;

@@ -1,7 +1,7 @@
-import type { CommandSpec } from "../command.ts";
+import { type CommandSpec, wholeNumber } from "../command.ts";
 import { styled } from "../output.ts";
 import { table } from "../pages/lines.ts";
-import { wholeNumber, withPages } from "../pages/naming.ts";
+import { withPages } from "../pages/naming.ts";
 
 const REFERRERS_SHOWN = 2;
 

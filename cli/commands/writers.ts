@@ -1,7 +1,7 @@
 import { listPeople, type MemberListing, type People } from "../../core/people/members.ts";
+import { localTime } from "../../core/wording.ts";
 import type { CommandSpec } from "../command.ts";
 import { type Line, styled } from "../output.ts";
-import { localTime } from "../pages/lines.ts";
 import { describeTerms } from "../people/terms.ts";
 import { withReplica } from "../replica/open.ts";
 

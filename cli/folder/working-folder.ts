@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { OnProgress } from "../../core/bundle/files.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { Replica } from "../../core/replica.ts";
+import { isLocked } from "../../core/vault/attachments.ts";
 import { PAYLOAD_FORMAT } from "../../core/vault/payload.ts";
 import { type Home, requireFolder } from "../replica/home.ts";
 import { isSuperseded } from "../replica/generations.ts";
@@ -82,21 +83,16 @@ export class WorkingFolder {
     return survey(this.#home.dir, { checksum, load: () => this.#load() }, names);
   }
 
-  #lacksKey(): boolean {
-    const { governance, ports } = this.#replica;
-    return governance.keyId !== undefined && governance.keyId !== ports.cipher?.id;
-  }
-
   /** Why the vault takes no change at all. That must not fail the sync that would end it. */
   #obstacle(): string | undefined {
     const { sealed, format } = this.#replica.governance;
     if (sealed) return "The vault was compacted: sync to move to its successor.";
     if (format > PAYLOAD_FORMAT) return "The vault has moved to a newer format: upgrade okfhub.";
-    return this.#lacksKey() ? "The vault is encrypted, and this replica lacks its key." : undefined;
+    return isLocked(this.#replica) ? "The vault is encrypted, and this replica lacks its key." : undefined;
   }
 
   async #isCurrent({ restore, keepStamps }: MaterializeOptions): Promise<boolean> {
-    if (!this.#replica.vault || this.#lacksKey()) return true;
+    if (!this.#replica.vault || isLocked(this.#replica)) return true;
     const { cursor, pages, folders, unstamped } = await this.#summary();
     if (restore ?? (pages.length + folders.length > 0 || (unstamped && !keepStamps))) return false;
     return (await this.#replica.pages.changesSince(cursor)).cursor === cursor;

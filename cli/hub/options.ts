@@ -6,9 +6,8 @@ import { hubOf } from "../../core/people/links.ts";
 import type { HubOptions } from "../../server-bridge/hub.ts";
 import { LIMITS } from "../../server-bridge/limits.ts";
 import type { HubEvent } from "../../server-bridge/metrics.ts";
-import type { Context } from "../command.ts";
+import { type Context, wholeNumber } from "../command.ts";
 import { styled } from "../output.ts";
-import { wholeNumber } from "../people/terms.ts";
 import { metricsToken } from "./data.ts";
 import { byteCount, DEFAULT_VAULT_BYTES } from "./quota.ts";
 

@@ -5,10 +5,6 @@ import { type Line, type Span, styled } from "../output.ts";
 /** Keeps a name that has a line break or a tab in it from passing for more than one line or column. */
 export const oneLine = (text: string): string => text.replaceAll("\n", "\\n").replaceAll("\t", "\\t");
 
-/** In the user's own time zone, to the minute. */
-export const localTime = (at: number): string =>
-  new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, -8).replace("T", " ");
-
 const MAX_PADDED = 60;
 
 /** Lines up all columns but the last. */

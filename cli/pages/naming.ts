@@ -1,7 +1,6 @@
 /** What the page commands' arguments name. */
 import { realpathSync } from "node:fs";
 import { isAbsolute, posix, relative, sep } from "node:path";
-import { InvalidArgumentError } from "commander";
 import { findDeleted, findPage, pageAtPath } from "../../core/intents/find.ts";
 import { tidyPath } from "../../core/okf/paths.ts";
 import type { Replica } from "../../core/replica.ts";
@@ -56,9 +55,4 @@ export function withPages<T>(context: Context, body: (scope: Scope) => Promise<T
     const { replicaAtCheckpoint } = await import("../checkpoints.ts");
     return body(scopeOf(context, await replicaAtCheckpoint(replica, home, at), home));
   });
-}
-
-export function wholeNumber(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
 }

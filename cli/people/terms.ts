@@ -1,17 +1,13 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { Terms } from "../../core/people/terms.ts";
 import { type Role, ROLES } from "../../core/vault/governance-ops.ts";
+import { wholeNumber } from "../command.ts";
 
 export interface TermOptions {
   readonly role?: Role;
   readonly namespace?: readonly string[] | false;
   readonly rate?: number | false;
   readonly review?: boolean;
-}
-
-export function wholeNumber(text: string): number {
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Give a whole number.");
 }
 
 const HOURS_IN: Record<string, number | undefined> = { m: 1 / 60, h: 1, d: 24, w: 7 * 24 };

@@ -65,10 +65,7 @@ async function connectHub(replica: Replica, home: Home, address: HubAddress, opt
     name,
     device: hostname(),
   };
-  return logIn(socket, login).catch((error: unknown) => {
-    socket.close();
-    throw error;
-  });
+  return logIn(socket, login);
 }
 
 /** How a replica on the command line behaves as a client, whether for one sync or live. */

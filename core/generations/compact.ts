@@ -3,9 +3,10 @@ import { OkfError } from "../errors.ts";
 import type { PageId, RecordId, VaultId } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import { withSuffix } from "../okf/paths.ts";
-import { firstOp, keyOf, vaultName, vaultOf } from "../people/found.ts";
+import { firstOp, vaultName, vaultOf } from "../people/found.ts";
 import { assertOpen, ownMember } from "../people/members.ts";
 import type { Replica } from "../replica.ts";
+import { isLocked } from "../vault/attachments.ts";
 import type { Draft } from "../vault/draft.ts";
 import type { Flag } from "../vault/flags.ts";
 import type { Change, GovernanceOp, GovernanceOpOf } from "../vault/governance-ops.ts";
@@ -81,7 +82,7 @@ async function assertCompactable(replica: Replica, force: boolean): Promise<void
   if (role !== "admin" || policy.review || policy.namespaces) {
     throw new OkfError("forbidden", "Only an admin who may write every page can compact a vault.");
   }
-  if (governance.keyId !== undefined && !keyOf(replica)) {
+  if (isLocked(replica)) {
     throw new OkfError("no-key", "This vault is encrypted. Compact it from a device that can read it.");
   }
   const flags = await replica.pages.flags();

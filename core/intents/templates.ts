@@ -9,6 +9,7 @@ import { fileNameOf, folderOf, isIndexOrLog, joinPath, withoutMarkdownExtension 
 import { fieldValues } from "../okf/values.ts";
 import { isList, isMapping, type Value } from "../okf/yaml.ts";
 import type { Replica } from "../replica.ts";
+import { localTime } from "../wording.ts";
 import { createPage } from "./create.ts";
 
 const TEMPLATE = /(?:^|\/)_?templates\/.*\.md$/i;
@@ -17,8 +18,6 @@ const DAILY_TEMPLATE = /\/(?:daily|journal)[^/]*$/i;
 const DAILY_NOTE = /(?:^|\/)\d{4}-\d\d-\d\d\.md$/;
 /** What a template says about itself is not true of a page made from it. */
 const OWN_KEYS = ["title", "aliases", "generated", "verified"];
-
-const localTime = (now: number) => new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString();
 
 /** The template's text and fields, with `{{title}}`, `{{date}}` and `{{time}}` filled in. */
 function filled(template: Content, title: string, now: number): { body: string; fields: [string, Value][] } {

@@ -1,3 +1,4 @@
+import { bisect } from "../bisect.ts";
 import { type Bytes, concat } from "../bytes.ts";
 import { OkfError } from "../errors.ts";
 import type { BlobId } from "../ids.ts";
@@ -68,13 +69,7 @@ export class MemoryStore implements Store {
 
   /** How many keys sort before `key`. */
   #position(key: string): number {
-    let [low, high] = [0, this.#keys.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.#keys[middle] ?? "") < key) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return bisect(this.#keys, (other) => other < key);
   }
 }
 

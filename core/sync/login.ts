@@ -66,13 +66,21 @@ export const socketUrl = (hub: string, vault: VaultId): string =>
 const messageFor = (vault: VaultId, origin: string, nonce: string) =>
   toUtf8(`okfhub login\n${vault}\n${nonce}\n${origin}`);
 
+type Login = Credentials & { signer: Signer; hub: string; vault: VaultId };
+
 /**
  * The device's side. `hub` is the origin that it dialled. If the hub refuses, reading the returned stream fails
- * with the hub's reason.
+ * with the hub's reason. If the login fails before that, the socket is closed.
  */
-export async function logIn(
+export const logIn = (socket: ByteStream, login: Login): Promise<ByteStream> =>
+  answerChallenge(socket, login).catch((error: unknown) => {
+    socket.close();
+    throw error;
+  });
+
+async function answerChallenge(
   socket: ByteStream,
-  { signer, hub, vault, ...credentials }: Credentials & { signer: Signer; hub: string; vault: VaultId },
+  { signer, hub, vault, ...credentials }: Login,
 ): Promise<ByteStream> {
   const lines = new Lines(socket);
   const { nonce } = await lines.read(challengeLine);

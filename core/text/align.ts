@@ -1,4 +1,5 @@
 import diffSequences from "@jest/diff-sequences";
+import { bisect } from "../bisect.ts";
 
 /** Tokens `from` up to `to` of the old sequence give way to tokens `start` up to `end` of the new. */
 export interface Hunk {
@@ -97,12 +98,7 @@ export function anchors(before: readonly string[], after: readonly string[]): Pa
   for (const pair of uniquePairs(before, after)) {
     // A lone space says nothing about where two texts correspond.
     if (before[pair[0]]?.trim() === "") continue;
-    let [low, high] = [0, piles.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((piles[middle]?.pair[1] ?? 0) < pair[1]) low = middle + 1;
-      else high = middle;
-    }
+    const low = bisect(piles, (pile) => pile.pair[1] < pair[1]);
     piles[low] = { pair, previous: piles[low - 1] };
   }
   const pairs: Pair[] = [];

@@ -39,7 +39,16 @@ export function vaultCipher({ keyId }: Governance, cipher: Cipher | undefined): 
   );
 }
 
+interface Holder {
+  readonly governance: Governance;
+  readonly ports: { readonly cipher?: Cipher };
+}
+
+/** Whether a replica lacks the key to its vault. */
+export const isLocked = ({ governance: { keyId }, ports }: Holder): boolean =>
+  keyId !== undefined && keyId !== ports.cipher?.id;
+
 /** Without its key an encrypted vault reads as empty, which must not pass for an answer. */
-export function assertUnlocked(replica: { governance: Governance; ports: { cipher?: Cipher } }): void {
+export function assertUnlocked(replica: Holder): void {
   vaultCipher(replica.governance, replica.ports.cipher);
 }

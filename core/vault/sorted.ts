@@ -1,15 +1,9 @@
+import { bisect } from "../bisect.ts";
+
 /** An immutable list in order of id: plain JSON with one spelling, searched in log time and cheap to copy. */
 export type Sorted<Item extends { readonly id: string }> = readonly Item[];
 
-function placeOf(list: Sorted<{ readonly id: string }>, id: string): number {
-  let [low, high] = [0, list.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((list[middle]?.id ?? id) < id) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const placeOf = (list: Sorted<{ readonly id: string }>, id: string) => bisect(list, (item) => item.id < id);
 
 export function byId<Item extends { readonly id: string }>(list: Sorted<Item>, id: string): Item | undefined {
   const item = list[placeOf(list, id)];

@@ -1,4 +1,5 @@
 import type { ChangeSet } from "@codemirror/state";
+import { bisect } from "../../core/bisect.ts";
 import type { Patch } from "../../core/text/patch.ts";
 import { splitsPair } from "../../core/text/tokens.ts";
 
@@ -47,13 +48,7 @@ export class Source {
   }
 
   #storedOffset(offset: number): number {
-    let [low, high] = [0, this.#wide.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.#wide[middle] ?? Infinity) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return offset + low + this.#mark;
+    return offset + bisect(this.#wide, (end) => end < offset) + this.#mark;
   }
 
   /** A line that is typed ends like the one that it is typed in. */

@@ -1,19 +1,9 @@
+import { bisect } from "../../core/bisect.ts";
 import type { KeyRange, Snapshot } from "../../core/ports.ts";
 import { select } from "../../core/store/transaction.ts";
 import { fingerprint, mayHold } from "./filter.ts";
 import { type Cell, type Leaf, type PartId, placeOf, type Run, type State } from "./layout.ts";
 import { inflated } from "./shrink.ts";
-
-/** How many items come before the first that is not `before`. */
-function bisect<Item>(items: readonly Item[], before: (item: Item) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (before(items[middle] as Item)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /** The first leaf of a run that a walk over `range` would meet. */
 function nearestLeaf({ leaves }: Run, { from, to, reverse }: KeyRange) {
