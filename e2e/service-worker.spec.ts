@@ -3,10 +3,20 @@ import { readdirSync, readFileSync } from "node:fs";
 import { lookup } from "mrmime";
 import * as app from "./testing/app.ts";
 import { generateBundle } from "./testing/bundle.ts";
-import { expect, test } from "./testing/fixtures.ts";
+import { expect, test as base } from "./testing/fixtures.ts";
 import { type Answer, startProxy } from "./testing/proxy.ts";
 
 const SCRIPT = "<script>localStorage.ran = 1; document.documentElement.id = 'ran'</script>";
+
+/** The test's `page` has joined by way of it, and has the app for offline use. */
+const test = base.extend({
+  async gate({ defer, hub, page }, use) {
+    const proxy = await startProxy(defer, hub);
+    await app.join(page, proxy.via(await hub.invite()));
+    await app.offlineReady(page);
+    await use(proxy);
+  },
+});
 
 test.use({
   files: {
@@ -51,12 +61,9 @@ const entryOf = (page) => page.locator("script[type=module]").getAttribute("src"
 test("B6: an update is offered and keeps unsaved text, and a tab that declines goes on working", async ({
   page,
   context,
-  defer,
+  gate: proxy,
   hub,
 }) => {
-  const proxy = await startProxy(defer, hub);
-  await app.join(page, proxy.via(await hub.invite()));
-  await app.offlineReady(page);
   const taker = await context.newPage();
   await app.edit(taker, proxy.via(hub.url("guides/start")));
   await page.goto(proxy.via(hub.url("glossary")));
@@ -90,13 +97,9 @@ test("B6: an update is offered and keeps unsaved text, and a tab that declines g
 
 test("S2: a proxy's login page is called that, and is never cached as the app", async ({
   page,
-  defer,
+  gate: proxy,
   hub,
 }) => {
-  const proxy = await startProxy(defer, hub);
-  await app.join(page, proxy.via(await hub.invite()));
-  await app.offlineReady(page);
-
   const answers = [
     [200, { "Content-Type": "text/html" }],
     [302, { Location: "/login" }],

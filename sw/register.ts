@@ -38,10 +38,6 @@ export async function registerServiceWorker(onUpdate: (apply: () => void) => voi
   document.addEventListener("visibilitychange", () => document.hidden || check());
 }
 
-/** Where the service worker serves a file of the bundle, online or not, and with ranges. */
-export const fileUrl = (vault: VaultId, path: string): string =>
-  `/files/${vault}/${path.split("/").map(encodeURIComponent).join("/")}`;
-
 /** WebKitGTK has none. */
 const storage = navigator.storage as StorageManager | undefined;
 

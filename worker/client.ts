@@ -6,7 +6,6 @@ import type { Called } from "./calls.ts";
 import type * as Device from "./device.ts";
 import type { VaultApi } from "./vault.ts";
 
-export type { VaultSummary } from "./registry.ts";
 export type { SyncStatus } from "./status.ts";
 
 /** One vault, open in this tab. */
