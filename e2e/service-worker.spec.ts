@@ -61,14 +61,14 @@ const entryOf = (page) => page.locator("script[type=module]").getAttribute("src"
 test("B6: an update is offered and keeps unsaved text, and a tab that declines goes on working", async ({
   page,
   context,
-  gate: proxy,
+  gate,
   hub,
 }) => {
   const taker = await context.newPage();
-  await app.edit(taker, proxy.via(hub.url("guides/start")));
-  await page.goto(proxy.via(hub.url("glossary")));
+  await app.edit(taker, gate.via(hub.url("guides/start")));
+  await page.goto(gate.via(hub.url("glossary")));
 
-  proxy.misbehave(laterBuild());
+  gate.misbehave(laterBuild());
   await update(taker);
   await expect(taker.getByText("An update to okfhub is ready.")).toBeVisible();
   await app.typeAfter(taker, "The first paragraph.", " Typed before the update.");
@@ -97,7 +97,7 @@ test("B6: an update is offered and keeps unsaved text, and a tab that declines g
 
 test("S2: a proxy's login page is called that, and is never cached as the app", async ({
   page,
-  gate: proxy,
+  gate,
   hub,
 }) => {
   const answers = [
@@ -106,19 +106,19 @@ test("S2: a proxy's login page is called that, and is never cached as the app", 
     [401, {}],
   ];
   for (const [status, headers] of answers) {
-    proxy.misbehave((_, response) => Boolean(response.writeHead(status, headers).end("Please sign in")), {
+    gate.misbehave((_, response) => Boolean(response.writeHead(status, headers).end("Please sign in")), {
       upgrades: false,
     });
-    await page.goto(proxy.via(hub.url("glossary")));
+    await page.goto(gate.via(hub.url("glossary")));
     await expect(app.status(page)).toHaveText(/^A proxy or a login page/);
     await expect(app.article(page)).toContainText("A vault holds pages.");
   }
-  proxy.misbehave(undefined, { upgrades: false });
+  gate.misbehave(undefined, { upgrades: false });
   await expect(app.status(page)).toHaveText(/^The hub answers, but no WebSocket/);
 
   // The session ends while an update is being fetched.
   const later = laterBuild();
-  proxy.misbehave((request, response) =>
+  gate.misbehave((request, response) =>
     request.url.startsWith("/index.html")
       ? Boolean(response.end("Please sign in"))
       : later(request, response),

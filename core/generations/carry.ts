@@ -1,5 +1,5 @@
 import { OkfError } from "../errors.ts";
-import type { PageId, VaultId, Version } from "../ids.ts";
+import type { BlobId, PageId, VaultId, Version } from "../ids.ts";
 import { storeBlob } from "../log/blobs.ts";
 import type { Replica } from "../replica.ts";
 import { merge } from "../text/merge.ts";
@@ -23,7 +23,7 @@ export async function carryAcross(
     .filter(({ by, objection }) => by.writer === old.writer && objection === "sealed");
   const result = { carried: [] as string[], left: [] as string[] };
   for (const { page, proposed, crossed } of late) {
-    for (const { attachment } of [proposed, ...proposed.conflicts]) await bring(attachment, old, next);
+    for (const { attachment } of [proposed, ...proposed.conflicts]) await bring(attachment?.blob, old, next);
     const base = page && (await asCompacted(next, page.id));
     const intent = (draft: Draft) =>
       page && base ? revise(draft, base, page, proposed, crossed) : create(draft, proposed);
@@ -38,10 +38,9 @@ export async function carryAcross(
   return result;
 }
 
-async function bring(attachment: Attachment | undefined, { ports: from }: Replica, { ports: to }: Replica) {
-  if (!attachment || (await to.blobs.size(attachment.blob)) !== undefined) return;
-  if ((await from.blobs.size(attachment.blob)) !== undefined)
-    await storeBlob(to.blobs, from.blobs.read(attachment.blob));
+async function bring(blob: BlobId | undefined, { ports: from }: Replica, { ports: to }: Replica) {
+  if (!blob || (await to.blobs.size(blob)) !== undefined) return;
+  if ((await from.blobs.size(blob)) !== undefined) await storeBlob(to.blobs, from.blobs.read(blob));
 }
 
 /** A page as its vault began. */
@@ -114,9 +113,10 @@ export function latestAfter<T>(
 ): Promise<T | undefined> {
   const { sealed } = old.governance;
   if (!sealed) return arrive(old);
-  return visit(old, sealed.successor, async (next) =>
-    next.vault === sealed.successor && (await next.log.get(sealed.head))
-      ? latestAfter(next, visit, arrive)
-      : undefined,
-  );
+  return visit(old, sealed.successor, async (next) => {
+    if (next.vault !== sealed.successor || !(await next.log.get(sealed.head))) return undefined;
+    // This device may hold the only copy of a file whose record reached the hub.
+    for (const blob of await next.log.lackingBlobs()) await bring(blob, old, next);
+    return latestAfter(next, visit, arrive);
+  });
 }
