@@ -21,8 +21,15 @@ test("the first page needs at most 100 KB of gzipped script, the worker's includ
     spent += size;
     return route.continue();
   });
+  // On a slow machine the app would tire of waiting for the first page, and load in its place.
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
   await page.goto(hub.url("guides/start"), { waitUntil: "commit" });
-  await expect(article(page), `after ${spent} bytes`).toContainText("The third paragraph.");
+  await expect(() =>
+    expect(article(page), `refused after ${spent} bytes: ${refused}`).toContainText("The third paragraph.", {
+      timeout: 1000,
+    }),
+  ).toPass({ timeout: 30_000 });
   // The whole app is larger, so this shows that the limit was applied.
   await expect.poll(() => refused).not.toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { deleteAt, restorePages } from "../intents/trash.ts";
 import { parseFile } from "../okf/file.ts";
-import { readHref, readWikilink } from "../okf/links.ts";
+import { readHref, readWikilink } from "../okf/references.ts";
 import { newVault } from "../testing/replicas.ts";
 import { follow } from "./links.ts";
 import { graph, recent, wanted } from "./overview.ts";
@@ -10,7 +10,9 @@ import * as tree from "./tree.ts";
 
 async function vaultOf(files) {
   const replica = await newVault();
-  await replica.changeMany(Object.entries(files), (draft, [path, text]) => draft.create({ path, content: parseFile(text).content }));
+  await replica.changeMany(Object.entries(files), (draft, [path, text]) =>
+    draft.create({ path, content: parseFile(text).content }),
+  );
   return replica;
 }
 
@@ -39,9 +41,20 @@ describe("the tree", () => {
 
 test("a table sorts numbers as numbers with empty cells last, and follows edits", async () => {
   const page = (rows) => `---\ntype: Table\n${rows ? `rows: ${rows}\n` : ""}---\n`;
-  const replica = await vaultOf({ "a.md": page("10"), "b.md": page(), "c.md": page("-9.5"), "d.md": page("many"), "e.md": "" });
+  const replica = await vaultOf({
+    "a.md": page("10"),
+    "b.md": page(),
+    "c.md": page("-9.5"),
+    "d.md": page("many"),
+    "e.md": "",
+  });
   const titles = async (descending) => {
-    const { rows, fields } = await table.rows(replica, { filters: { type: "Table" }, sort: ".rows", descending }, 0, 9);
+    const { rows, fields } = await table.rows(
+      replica,
+      { filters: { type: "Table" }, sort: ".rows", descending },
+      0,
+      9,
+    );
     expect(fields).toEqual(["rows"]);
     return rows.map(({ title }) => title).join("");
   };
@@ -52,7 +65,13 @@ test("a table sorts numbers as numbers with empty cells last, and follows edits"
 
 test("links lead by path, by name, to folders, to missing pages, or nowhere", async () => {
   const replica = await vaultOf({ "a/b.md": "", "c/Deep.md": "" });
-  const references = [readWikilink("deep"), readHref("B.md"), readHref("/c/"), readHref("gone.md"), readHref("../../x.md")];
+  const references = [
+    readWikilink("deep"),
+    readHref("B.md"),
+    readHref("/c/"),
+    readHref("gone.md"),
+    readHref("../../x.md"),
+  ];
   expect(await follow(replica, "a/b.md", references)).toEqual([
     { path: "c/Deep.md" },
     { path: "a/b.md" },
@@ -63,7 +82,13 @@ test("links lead by path, by name, to folders, to missing pages, or nowhere", as
 });
 
 describe("overviews", () => {
-  const files = { "a.md": "[[b]] [[x]]", "b.md": "[[c]] [[x]]", "c.md": "[[d]]", "d.md": "", "index.md": "[[a]] [[d]]" };
+  const files = {
+    "a.md": "[[b]] [[x]]",
+    "b.md": "[[c]] [[x]]",
+    "c.md": "[[d]]",
+    "d.md": "",
+    "index.md": "[[a]] [[d]]",
+  };
 
   test("a graph reaches as far as asked, not through an index, and keeps the nearest", async () => {
     const replica = await vaultOf(files);
@@ -74,12 +99,16 @@ describe("overviews", () => {
   });
 
   test("wanted pages count their links", async () => {
-    expect(await wanted(await vaultOf(files), 9)).toMatchObject({ total: 1, pages: [{ path: "x.md", links: 2 }] });
+    expect(await wanted(await vaultOf(files), 9)).toMatchObject({
+      total: 1,
+      pages: [{ path: "x.md", links: 2 }],
+    });
   });
 
   test("a long run of typing does not crowd other pages out of recent changes", async () => {
     const replica = await vaultOf({ "a.md": "", "b.md": "" });
-    for (let save = 0; save < 10; save++) await replica.change(async (draft) => draft.setBody(await draft.at("a.md"), `${save}`));
+    for (let save = 0; save < 10; save++)
+      await replica.change(async (draft) => draft.setBody(await draft.at("a.md"), `${save}`));
     const { events, names } = await recent(replica, undefined, 2);
     expect(events.filter(({ kind }) => kind === "body")).toHaveLength(1);
     expect([...names.values()].map(({ title }) => title).sort()).toEqual(["a", "b"]);

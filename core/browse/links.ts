@@ -1,5 +1,5 @@
 import { pathFrom } from "../okf/directory.ts";
-import type { Reference } from "../okf/links.ts";
+import type { Reference } from "../okf/references.ts";
 import { folderOf } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 

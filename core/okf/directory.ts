@@ -1,6 +1,6 @@
 /** Where a link leads. It is decided when asked, so a link to a missing page works from the moment that it exists. */
 import type { PageId } from "../ids.ts";
-import type { Reference } from "./links.ts";
+import type { Reference } from "./references.ts";
 import { fileNameOf, folderOf, foldPath, isMarkdown, joinPath, withoutMarkdownExtension } from "./paths.ts";
 
 /** A live page or attachment, by all that a link may call it. */

@@ -1,6 +1,6 @@
 /** What OKF's fields mean for a page: its name, standing, trust and freshness. */
 import type { Content } from "./content.ts";
-import { firstTitle } from "./headings.ts";
+import { firstTitle } from "./titles.ts";
 import { fileNameOf, withoutMarkdownExtension } from "./paths.ts";
 import { entriesOf, type Fields, fieldText, fieldTexts, fieldValue, textOf } from "./values.ts";
 import { isMapping, listOf, type Value } from "./yaml.ts";

@@ -1,7 +1,8 @@
 /** Links in the frontmatter: OKF's path fields, and any value that is one `[[wikilink]]`. */
 import { EVENT_ID, getScalarValue, SCALAR_STYLE } from "js-yaml";
 import type { Content, Field } from "./content.ts";
-import { type Link, linksIn, readHref, readWikilink, type Reference } from "./links.ts";
+import { type Link, linksIn } from "./links.ts";
+import { readHref, readWikilink, type Reference } from "./references.ts";
 import { textOf } from "./values.ts";
 import { isMapping, listOf, parseYaml, readYaml } from "./yaml.ts";
 

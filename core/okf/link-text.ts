@@ -1,5 +1,5 @@
 /** Writes links that any Markdown reader follows. */
-import { anchorOf } from "./headings.ts";
+import { anchorOf } from "./titles.ts";
 import { folderOf } from "./paths.ts";
 
 const percent = (character: string) =>

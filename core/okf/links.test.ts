@@ -5,7 +5,8 @@ import { Directory, resolveLink } from "./directory.ts";
 import { linksOf } from "./field-links.ts";
 import { parseFile } from "./file.ts";
 import { markdownLink } from "./link-text.ts";
-import { linksIn, readHref } from "./links.ts";
+import { linksIn } from "./links.ts";
+import { readHref } from "./references.ts";
 import { pathFault } from "./paths.ts";
 
 function markedTargets(body) {

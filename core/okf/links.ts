@@ -1,14 +1,7 @@
 /** Finds the links of a body that may lead into the vault. A scanner, since parsing Markdown costs ten times more. */
 import { foldCase } from "./case-fold.ts";
 import { proseOf } from "./prose.ts";
-
-export interface Reference {
-  /** `field`: a path in the frontmatter, which may also be meant from the root. */
-  readonly form: "markdown" | "wiki" | "field";
-  /** Decoded and in NFC, without its fragment. Empty for a link within the page. */
-  readonly target: string;
-  readonly fragment?: string;
-}
+import { readHref, readWikilink, type Reference } from "./references.ts";
 
 export interface Link extends Reference {
   /** The offsets of the whole link, and of its target as written, in the body or in the source of `field`. */
@@ -20,43 +13,6 @@ export interface Link extends Reference {
   readonly embed?: boolean;
   /** A definition that no link uses. A rename keeps it right, but it relates no pages. */
   readonly unused?: boolean;
-}
-
-const EXTERNAL = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
-
-/** `100%` is a fine file name, so whatever does not decode stays as it is. */
-const decoded = (text: string) =>
-  text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => {
-    try {
-      return decodeURIComponent(escapes);
-    } catch {
-      return escapes;
-    }
-  });
-
-function referenceOf(form: Reference["form"], written: string, read: (part: string) => string): Reference {
-  const mark = written.indexOf("#");
-  if (mark < 0) return { form, target: read(written).normalize("NFC") };
-  return {
-    form,
-    target: read(written.slice(0, mark)).normalize("NFC"),
-    fragment: read(written.slice(mark + 1)),
-  };
-}
-
-/** For a destination as a Markdown parser gives it. Undefined for one with a scheme or a host. */
-export const readHref = (href: string, form: "markdown" | "field" = "markdown"): Reference | undefined =>
-  EXTERNAL.test(href) ? undefined : referenceOf(form, href, decoded);
-
-const LABEL = /\\?\|/;
-
-/** For what stands between `[[` and `]]`. */
-export function readWikilink(inside: string): Reference & { readonly label?: string } {
-  const [written = "", ...label] = inside.split(LABEL);
-  return {
-    ...referenceOf("wiki", written, (part) => part.trim()),
-    label: label.join("|").trim() || undefined,
-  };
 }
 
 const PLAIN = String.raw`[^\0- ()\\]|\\\S`;

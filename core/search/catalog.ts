@@ -1,7 +1,8 @@
 import type { PageId } from "../ids.ts";
 import { Directory, type Named, type Resolution, resolveLink } from "../okf/directory.ts";
 import { linksOf } from "../okf/field-links.ts";
-import type { Link, Reference } from "../okf/links.ts";
+import type { Link } from "../okf/links.ts";
+import type { Reference } from "../okf/references.ts";
 import { byPath } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 import type { Page } from "../vault/page.ts";

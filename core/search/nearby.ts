@@ -1,7 +1,7 @@
 /** One page's links and backlinks, from the few pages that share a name with them. Every page view asks for these. */
 import type { PageId } from "../ids.ts";
 import { Directory, type Named, nameKey, pathFrom, type Resolution, resolveLink } from "../okf/directory.ts";
-import type { Reference } from "../okf/links.ts";
+import type { Reference } from "../okf/references.ts";
 import { folderOf } from "../okf/paths.ts";
 import type { Reading, Slot } from "./reading.ts";
 import { namedBy } from "./summary.ts";

@@ -1,5 +1,5 @@
 import { isAscii } from "../okf/case-fold.ts";
-import { plainText } from "../okf/headings.ts";
+import { plainText } from "../okf/titles.ts";
 import { foldText } from "./words.ts";
 
 /** Plain text on one line, with the offsets of the parts to highlight. It is never markup. */

@@ -1,7 +1,8 @@
 /** Besides its words, a page is indexed under its id, its names, its facets and its links. These terms start with a mark. */
 import type { PageId } from "../ids.ts";
 import { type Named, nameKey, pathFrom } from "../okf/directory.ts";
-import type { Link, Reference } from "../okf/links.ts";
+import type { Link } from "../okf/links.ts";
+import type { Reference } from "../okf/references.ts";
 import { fileNameOf, folderOf, foldPath } from "../okf/paths.ts";
 import type { StoredSummary } from "./summary.ts";
 

@@ -1,5 +1,5 @@
 import { markdownLink } from "../../core/okf/link-text.ts";
-import { readHref } from "../../core/okf/links.ts";
+import { readHref } from "../../core/okf/references.ts";
 import { pathFrom } from "../../core/okf/directory.ts";
 import { folderOf, joinPath, withSuffix } from "../../core/okf/paths.ts";
 import type { Vault } from "../../worker/client.ts";

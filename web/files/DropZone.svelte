@@ -27,7 +27,7 @@
 <svelte:window
   ondragstart={() => (fromHere = true)}
   ondragend={() => (fromHere = false)}
-  ondragover={(event) => (over = filesOf(event) !== undefined)}
+  ondragover={(event: DragEvent) => (over = filesOf(event) !== undefined)}
   ondragleave={({ relatedTarget }) => (over &&= relatedTarget !== null)}
   {ondrop}
 />

@@ -137,12 +137,12 @@
       tabindex={0}
       {onkeydown}
       {oncontextmenu}
-      ondragstart={(event) => (dragged = vault.canWrite ? rowAt(event) : undefined)}
+      ondragstart={(event: DragEvent) => (dragged = vault.canWrite ? rowAt(event) : undefined)}
       ondragend={() => (dragged = dropFolder = undefined)}
       {ondragover}
       {ondrop}
     >
-      {#snippet children(row, index)}
+      {#snippet children(row: TreeRow, index: number)}
         <TreeItem
           id="{id}-{index}"
           {row}

@@ -30,7 +30,7 @@ function pageChoice(
   return { group, title, icon, aside: folderOf(path), run: () => navigate(pageUrl(id, path)) };
 }
 
-export function matchingCommands(commands: readonly Command[], typed: string): Choice[] {
+function matchingCommands(commands: readonly Command[], typed: string): Choice[] {
   const words = foldCase(typed).split(/\s+/);
   return commands
     .filter(({ title }) => words.every((word) => ` ${foldCase(title)}`.includes(` ${word}`)))

@@ -43,7 +43,7 @@
           <Canvas
             data={{ nodes, edges }}
             centred={around !== undefined}
-            onopen={(node) => navigate(pageUrl(vault.id, nodes[node]?.path))}
+            onopen={(node: number) => navigate(pageUrl(vault.id, nodes[node]?.path))}
           />
         {/key}
         <h2 class="caption">

@@ -1,5 +1,5 @@
 import { Marked, type RendererObject, type Token, type Tokens } from "marked";
-import { anchorMaker, plainText } from "../../core/okf/headings.ts";
+import { anchorMaker, plainText } from "../../core/okf/titles.ts";
 import { Footnotes, type Source } from "./footnotes.ts";
 import { type Slice, slicesOf } from "./slices.ts";
 import { escapeHtml, mathHtml, SYNTAX } from "./syntax.ts";

@@ -4,7 +4,7 @@
   import type { Snippet } from "svelte";
   import { titleOf } from "../../core/okf/facts.ts";
   import { sectionOf } from "../../core/okf/headings.ts";
-  import type { Reference } from "../../core/okf/links.ts";
+  import type { Reference } from "../../core/okf/references.ts";
   import Icon from "../ui/Icon.svelte";
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";

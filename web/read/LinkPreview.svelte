@@ -50,7 +50,7 @@
 </script>
 
 <svelte:window
-  onpointerover={(event) => event.pointerType === "mouse" && point(event)}
+  onpointerover={(event: PointerEvent) => event.pointerType === "mouse" && point(event)}
   onfocusin={point}
   onwheel={() => (link = undefined)}
   onkeydown={({ key }) => key === "Escape" && (link = undefined)}
@@ -58,7 +58,7 @@
 
 {#if shown}
   {const { page, body, anchor } = $derived(shown)}
-  <div role="tooltip" {@attach (element) => placeNear(element, anchor)}>
+  <div role="tooltip" {@attach (element: HTMLElement) => placeNear(element, anchor)}>
     <h2>{titleOf(page)}</h2>
     <div inert><Markdown path={page.path} {body} title={titleOf(page)} nested /></div>
   </div>

@@ -6,6 +6,7 @@
   import { type Place, readingPlace } from "../editor/place.ts";
   import { provideCommands } from "../shell/commands.svelte.ts";
   import { router } from "../shell/router.svelte.ts";
+  import { pageUrl } from "../shell/routes.ts";
   import Toolbar from "../shell/Toolbar.svelte";
   import Icon from "../ui/Icon.svelte";
   import IconButton from "../ui/IconButton.svelte";
@@ -58,7 +59,9 @@
   });
 
   $effect(() => {
-    if (router.visit.edit) editing = true;
+    // While the next page is on its way this one is still shown, and is not the one to edit.
+    const { edit, url } = router.visit;
+    if (edit && url.pathname === pageUrl(vault.id, path)) editing = true;
   });
 </script>
 
@@ -76,7 +79,7 @@
     icon={Ellipsis}
     label="Page actions"
     aria-haspopup="menu"
-    onclick={(event) => openMenu(event, commands)}
+    onclick={(event: MouseEvent) => openMenu(event, commands)}
   />
 </Toolbar>
 

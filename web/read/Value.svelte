@@ -1,6 +1,6 @@
 <!-- @component A value from the frontmatter, however deeply nested. Addresses and paths in it are links. -->
 <script lang="ts">
-  import { readHref, readWikilink } from "../../core/okf/links.ts";
+  import { readHref, readWikilink } from "../../core/okf/references.ts";
   import { isList, isMapping, type Value } from "../../core/okf/yaml.ts";
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";

@@ -1,7 +1,7 @@
 /** Turns a sanitised slice into part of the app. This is all that happens before it is first seen. */
 import type { VaultId } from "../../core/ids.ts";
 import { pathFrom } from "../../core/okf/directory.ts";
-import { readHref, readWikilink, type Reference } from "../../core/okf/links.ts";
+import { readHref, readWikilink, type Reference } from "../../core/okf/references.ts";
 import { folderOf } from "../../core/okf/paths.ts";
 import { ID_PREFIX } from "../markdown/sanitise.ts";
 import { pageUrl } from "../shell/routes.ts";

@@ -1,6 +1,6 @@
 /** What a slice gets once it nears the screen: checked links, images and embeds, highlighting, math and diagrams. */
 import { mount, type Snippet, unmount } from "svelte";
-import { readHref, readWikilink } from "../../core/okf/links.ts";
+import { readHref, readWikilink } from "../../core/okf/references.ts";
 import { attempt } from "../ui/toasts.svelte.ts";
 import type { OpenVault } from "../vault/open-vault.svelte.ts";
 import { linkUrl, referenceOf } from "./dress.ts";

@@ -1,4 +1,4 @@
-import { firstTitle } from "../../core/okf/headings.ts";
+import { firstTitle } from "../../core/okf/titles.ts";
 import { fileNameOf, withoutMarkdownExtension } from "../../core/okf/paths.ts";
 import { plainValue } from "../../core/okf/plain-yaml.ts";
 import type { Page } from "../../core/vault/page.ts";

@@ -15,7 +15,6 @@ interface Entry {
 }
 
 const entry = (): Entry => (history.state as Entry | null) ?? {};
-// eslint-disable-next-line svelte/prefer-svelte-reactivity -- a visit is replaced, never changed
 const here = () => new URL(location.href);
 
 let visit = $state.raw<Visit>({ url: here(), position: entry().position });

@@ -1,4 +1,5 @@
 import { isVaultId, type VaultId } from "../../core/ids.ts";
+import { decoded } from "../../core/okf/references.ts";
 
 /** In a URL a screen's name follows a dot, which no path in a vault can start with. */
 const SCREENS = [
@@ -22,14 +23,6 @@ export type Route =
   /** `name` is a path without its final `.md`. A folder's ends in a slash, and the root's is empty. */
   | { readonly kind: "page"; readonly vault: VaultId; readonly name: string }
   | { readonly kind: "screen"; readonly vault: VaultId; readonly screen: ScreenName };
-
-export function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
 
 export function routeOf(pathname: string): Route {
   const [, vault = "", rest = ""] = /^\/v\/([^/]+)\/?(.*)$/.exec(pathname) ?? [];

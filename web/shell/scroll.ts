@@ -1,6 +1,6 @@
-import { anchorOf } from "../../core/okf/headings.ts";
+import { decoded } from "../../core/okf/references.ts";
+import { anchorOf } from "../../core/okf/titles.ts";
 import { ID_PREFIX } from "../markdown/sanitise.ts";
-import { decoded } from "./routes.ts";
 
 /** How far the window is scrolled past a slice of the page, whose own distance from the top may only be estimated. */
 export interface Position {

@@ -34,7 +34,7 @@
   aria-label="Menu"
   oncancel={close}
   onclick={({ target }) => target === menu && close()}
-  {@attach (element) => {
+  {@attach (element: HTMLDialogElement) => {
     element.showModal();
     placeNear(element, anchor);
   }}
