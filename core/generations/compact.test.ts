@@ -193,3 +193,23 @@ test.each(["before", "after"])(
     expect(await read(arrived, "field.md")).toBe(titled("mine"));
   },
 );
+
+test("a file whose bytes never reached the hub follows its device into the successor", async () => {
+  const { hub, join } = await team();
+  const device = await join("device");
+  const attachment = await device.attach([toUtf8("The only copy.")]);
+  await device.change((draft) => draft.create({ path: "a.bin", attachment }));
+  await hub.receive([await device.log.get(device.log.frontier[0])]);
+  const { next } = await compact(hub);
+  await deliver(hub, device);
+
+  const moved = await newReplica({ signer: device.ports.signer });
+  await deliver(next, moved);
+  expect(await moved.log.lackingBlobs()).toEqual([attachment.blob]);
+  await latestAfter(
+    device,
+    (_sealed, _vault, body) => body(moved),
+    async () => undefined,
+  );
+  expect(await moved.ports.blobs.size(attachment.blob)).toBe(attachment.size);
+});
