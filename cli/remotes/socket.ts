@@ -1,4 +1,6 @@
+import { promisify } from "node:util";
 import { createWebSocketStream, WebSocket } from "ws";
+import type { Bytes } from "../../core/bytes.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { ByteStream } from "../../core/ports.ts";
 import { MIB } from "../../core/sync/frames.ts";
@@ -20,13 +22,16 @@ export function connectSocket(url: string): Promise<ByteStream> {
     generateMask: isUnseen ? (mask) => mask.fill(0) : undefined,
   });
   const duplex = createWebSocketStream(socket);
-  const stream = streamOfPipes(duplex, duplex);
+  const { incoming } = streamOfPipes(duplex, duplex);
+  // Not through `duplex`, which a failed write destroys along with the hub's unread last words.
+  const send = promisify<Bytes>((bytes, sent) => socket.send(bytes, sent));
   function close() {
-    stream.close();
+    socket.close();
+    duplex.on("data", () => undefined);
     setTimeout(() => socket.terminate(), GRACE_MILLISECONDS).unref();
   }
   return new Promise((resolve, reject) => {
-    socket.once("open", () => resolve({ ...stream, close }));
+    socket.once("open", () => resolve({ incoming, send, close }));
     socket.once("error", (cause) => {
       reject(
         new OkfError(

@@ -15,7 +15,7 @@ const GRACE_MILLISECONDS = 3000;
 export interface SshOptions {
   /** Whether ssh may ask for a passphrase, or about a host key, on the terminal. */
   readonly interactive?: boolean;
-  /** Called with each line that ssh or the remote command writes to stderr. */
+  /** Takes each line that ssh or the remote command writes to stderr. Without it, the last go in the error. */
   readonly onRemark?: (line: string) => void;
 }
 
@@ -48,8 +48,8 @@ export async function connectSsh(address: SshAddress, options: SshOptions): Prom
   });
   let tail: string[] = [];
   createInterface(child.stderr).on("line", (line) => {
-    tail = [...tail, line.slice(0, 500)].slice(-TAIL_LINES);
-    options.onRemark?.(line);
+    if (options.onRemark) options.onRemark(line);
+    else tail = [...tail, line.slice(0, 500)].slice(-TAIL_LINES);
   });
   const closed = new Promise<number | null>((resolve) => child.once("close", resolve));
   const pipes = streamOfPipes(child.stdout, child.stdin);

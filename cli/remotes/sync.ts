@@ -18,7 +18,7 @@ export async function syncRemote(
     name,
     vault,
     interactive: remote.address.kind === "ssh" && process.stderr.isTTY && !out.json,
-    onRemark: (line: string) => out.notice(`${remote.name}: ${line}`),
+    onRemark: out.json ? undefined : (line: string) => out.notice(`remote: ${line}`),
   };
   const stream = await connect(replica, home, remote.address, options);
   // Ending in good order keeps the part of an attachment that has come.

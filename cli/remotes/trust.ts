@@ -12,6 +12,7 @@ import { configDir } from "../config.ts";
 import { type Output, printable } from "../output.ts";
 import type { Home } from "../replica/home.ts";
 import { readJson, writeJson } from "../store/durable.ts";
+import { reasonOf } from "../system-error.ts";
 import { type Address, type HubAddress, spell } from "./address.ts";
 import type { Remote } from "./remotes.ts";
 
@@ -71,5 +72,11 @@ export async function requireTrust(home: Home, remote: Remote, out: Output, yes:
     terminal.close();
   }
   if (!confirmed) throw new OkfError("untrusted-remote", untrustedMessage(home, remote));
-  trust(home, remote.address);
+  try {
+    trust(home, remote.address);
+  } catch (error) {
+    out.warn(
+      `${remote.name} is trusted for this sync alone, since ${configDir()} cannot be written: ${reasonOf(error)}.`,
+    );
+  }
 }

@@ -58,7 +58,8 @@ async function central(members = 0) {
 test("P4 a server killed at any step of persisting has all that it acknowledged, and a rerun completes it", async () => {
   const { client, dir: template } = await central();
   await write(client, "long.md", "x".repeat(300_000));
-  await attach(client, "a.bin", 600_000);
+  const attachment = await attach(client, "a.bin", 600_000);
+  const resumed = [];
   const acknowledged = { records: 0, blobs: 0, kills: 0 };
   for (let isKilled = true; isKilled; acknowledged.kills++) {
     const dir = `${temporaryDir()}/hub`;
@@ -77,12 +78,12 @@ test("P4 a server killed at any step of persisting has all that it acknowledged,
         acknowledged.blobs += Number(isKilled);
       }
       const { tap: rerun } = await sync(client, replica);
-      // What had been written before the kill is not sent again.
-      if (acknowledged.kills === 0) expect(rerun.chunkBytes("up")).toBe(600_000);
+      resumed.push(...rerun.of("up", "blob-begin").filter(({ offset }) => offset > 0));
       expect(await stateOf(replica)).toEqual(await stateOf(client));
     });
   }
   expect(acknowledged.kills).toBeGreaterThan(10);
+  expect(resumed).toContainEqual(expect.objectContaining({ id: attachment.id, offset: 600_000 }));
   expect(Math.min(acknowledged.records, acknowledged.blobs)).toBeGreaterThan(0);
 });
 

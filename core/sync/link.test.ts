@@ -229,9 +229,10 @@ test("with a server that cannot stay live, a link syncs again after each change 
 });
 
 test("a commit by another process reaches every peer as one frame, read and encoded once", async () => {
-  const { server } = await pair();
+  const clock = new ManualClock();
+  const { server } = await pair({ clock });
   const frames = new Set();
-  const peers = await Promise.all(Array.from({ length: 30 }, () => newReplica()));
+  const peers = await Promise.all(Array.from({ length: 30 }, () => newReplica({ clock })));
   const connect = async () => {
     const [near, far] = pipe();
     const send = (bytes) => (frames.add(bytes), far.send(bytes));

@@ -11,6 +11,7 @@ import { Standing } from "./standing.ts";
 import type { LinkStatus } from "./status.ts";
 
 const FIRST_BACKOFF = 250;
+const FAILURES_AFTER_A_CUT = 2;
 const DEFAULT_MAX_BACKOFF = 10_000;
 
 export interface LinkOptions extends Omit<ClientOptions, "signal"> {
@@ -35,6 +36,8 @@ export class Link {
   #failures = 0;
   /** A fork was yielded, and nothing has been synced since. */
   #yielded = false;
+  /** An earlier run may have been cut short between yielding and signing again. */
+  #mayHaveAside = true;
   #stopWaiting?: () => void;
 
   constructor(replica: Replica, options: LinkOptions) {
@@ -123,7 +126,8 @@ export class Link {
   async #converse(stream: ByteStream): Promise<void> {
     const [replica, options, { signal }] = [this.#replica, this.#options, this.#closing];
     const pulled = async (peer: Peer) => {
-      if (options.heal) await replica.reauthor();
+      if (options.heal && this.#mayHaveAside) await replica.reauthor();
+      this.#mayHaveAside = false;
       await options.pulled?.(peer);
     };
     const exchange = new Exchange(replica, stream, {
@@ -144,7 +148,11 @@ export class Link {
     try {
       await exchange.run();
     } catch (error) {
+      // A link that keeps dropping still gets somewhere each time, so the wait stays short.
+      const wasCut = error instanceof Disconnected && exchange.transfer?.recordsIn.pulled;
+      if (wasCut) this.#failures = Math.min(this.#failures, FAILURES_AFTER_A_CUT);
       if (!(options.heal && error instanceof Forked)) throw error;
+      this.#mayHaveAside = true;
       await yieldForks(replica);
       if (this.#yielded) throw error;
       this.#yielded = true;
