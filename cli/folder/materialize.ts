@@ -36,8 +36,13 @@ export async function materialize(pass: Pass, options: MaterializeOptions): Prom
   if (layout) for (const id of await removeObsolete(pass, emitter, layout, due)) due.delete(id);
   await writePages(pass, emitter, [...due], layout);
 
+  // While a file is held up, the indexes follow its page, and its entry cannot tell when they have to change.
+  const heldUp = [...backlog.pages].flatMap((id) => manifest.fileOf(id) ?? []);
+  const unsettled = await foldersOf(pass, heldUp);
+  for (const folder of unsettled) backlog.folders.add(folder);
   if (backlog.folders.size > 0) layout ??= layoutOf(await replica.pages.list());
   if (layout) await writeIndexes(pass, emitter, layout, everyIndex);
+  for (const folder of unsettled) backlog.folders.add(folder);
   const log = manifest.entries.get(LOG_PATH);
   if (layout?.log ?? (log && !log.page && cursor !== backlog.cursor)) {
     await emitter.write([[{ path: LOG_PATH, text: await logText(replica) }, generated(log)]]);
@@ -48,6 +53,12 @@ export async function materialize(pass: Pass, options: MaterializeOptions): Prom
 }
 
 const generated = (entry: Entry | undefined) => (entry?.page ? undefined : entry);
+
+/** Where these files are, and where their pages are. */
+async function foldersOf({ replica }: Pass, entries: readonly Entry[]): Promise<string[]> {
+  const pages = await replica.pages.getMany(entries.flatMap(({ page }) => page ?? []));
+  return [...entries, ...pages].map(({ path }) => folderOf(path));
+}
 
 async function anyMoved({ manifest, replica }: Pass, ids: ReadonlySet<PageId>): Promise<boolean> {
   return (await replica.pages.getMany([...ids])).some(({ id, path, deleted }) => {

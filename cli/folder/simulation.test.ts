@@ -4,7 +4,8 @@ import { Dice } from "../../core/testing/simulation/dice.ts";
 import { plantedIn, textsOf, Words } from "../../core/testing/simulation/words.ts";
 import { bundleOf, concept, folderFor } from "../testing/folders.ts";
 
-const SEEDS = Number(process.env.OKFHUB_FOLDER_SEEDS ?? 3);
+const SEEDS = Number(process.env.OKFHUB_FOLDER_SEEDS ?? 2);
+const ONCE_FAILED = [43, 83];
 const STEPS = 120;
 
 /** A page's first word, which its copies share. */
@@ -150,7 +151,7 @@ async function simulate(seed: number) {
 
 const done = new Set<string>();
 
-it.each(Array.from({ length: SEEDS }, (_, seed) => seed))(
+it.each([...Array(SEEDS).keys(), ...ONCE_FAILED])(
   "I4, I9: folders converge and lose no word, seed %i",
   async (seed) => {
     for (const kind of await simulate(seed)) done.add(kind);
