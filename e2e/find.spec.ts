@@ -26,6 +26,11 @@ const indexed = (page: Page) =>
 
 test("the palette, tables, tags, wanted pages, changes and the graph, by keyboard", async ({ page, hub }) => {
   await join(page, await hub.invite("writer"));
+  await page.getByRole("link", { name: "Settings" }).press("Enter");
+  await page.getByRole("button", { name: "Change your name" }).press("Enter");
+  await page.getByRole("textbox", { name: "Your name" }).fill("Tester");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("main")).toContainText("signed as Tester");
   const firstOption = page.getByRole("option").first();
   const cells = page.getByRole("table").getByRole("link");
 
@@ -70,8 +75,7 @@ test("the palette, tables, tags, wanted pages, changes and the graph, by keyboar
     await goTo(page, ">recent", "Recent changes");
     const writers = page.getByRole("group", { name: "Writer" }).getByRole("button", { pressed: false });
     const changes = page.getByRole("main").getByRole("listitem");
-    const [, me] = /^(.*) created/.exec(await changes.filter({ hasText: "Zqxv" }).innerText());
-    await writers.filter({ hasText: me }).last().press("Enter");
+    await writers.filter({ hasText: "Tester" }).press("Enter");
     await expect(changes).toContainText(["Zqxv"]);
     await expect(changes).toHaveCount(1);
     await expectAccessible(page);

@@ -4,7 +4,7 @@ import { toast } from "../ui/toasts.svelte.ts";
 import type { OpenVault } from "../vault/open-vault.svelte.ts";
 
 export function askForName({ api, me }: OpenVault): Promise<void> {
-  const run = (name: string) => me && api.people.renameMember(me.id, (myName.value = name));
+  const run = (name: string) => api.people.renameMember((myName.value = name));
   return ask({
     title: "Change your name",
     field: { label: "Your name", value: me?.name },
