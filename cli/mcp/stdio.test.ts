@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sandbox } from "../testing/sandbox.ts";
 import { connectClient, revIn } from "./testing/client.ts";
@@ -80,4 +82,15 @@ test("in an encrypted vault, a writer's agent is held until an admin admits it",
   expect(box.read("wiki/plan.md")).not.toContain("- held");
   await box.json("-C", "wiki", "add-writer", writer, "--agent", "--name", "scout");
   await expect.poll(() => box.read("wiki/plan.md"), EVENTUALLY).toContain("- held");
+});
+
+test("an agent whose replica could not be opened works once the cause is gone", async () => {
+  const box = await withVault();
+  const config = await box.json("-C", "wiki", "mcp", "--setup");
+  const obstacle = join(config.mcpServers.okfhub.env.OKFHUB_CONFIG_DIR, "agents");
+  writeFileSync(obstacle, "");
+  const { call } = await connect(config);
+  await expect(call("read", { page: "plan" })).rejects.toThrow(/agents/);
+  rmSync(obstacle);
+  expect(await call("read", { page: "plan" })).toContain("None yet.");
 });

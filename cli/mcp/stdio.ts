@@ -26,7 +26,7 @@ export async function serveAgent(home: Home, name: string | undefined, interrupt
       return async () => {
         const leaving = seat?.agent;
         seat = undefined;
-        await (await leaving)?.close();
+        await (await leaving?.catch(() => undefined))?.close();
       };
     },
   });
@@ -34,8 +34,15 @@ export async function serveAgent(home: Home, name: string | undefined, interrupt
   async function deskFor(client: string | undefined) {
     await inStep;
     if (!seat) throw new OkfError("sealed", "The vault is being compacted. Try again in a moment.");
-    seat.agent ??= openAgent(seat.host, home, name ?? fittedName(client, "agent"));
-    return (await seat.agent).desk;
+    const taken = seat;
+    taken.agent ??= openAgent(taken.host, home, name ?? fittedName(client, "agent")).catch(
+      (error: unknown) => {
+        // The next call tries again.
+        taken.agent = undefined;
+        throw error;
+      },
+    );
+    return (await taken.agent).desk;
   }
 
   // A client starts its servers well before it calls them. A failure here is met again by the first call.
