@@ -32,7 +32,9 @@ export async function followSuccessor(
       await next.close();
     }
   }
-  const moved = await latestAfter<true>(old, visit, (next) => locked(home, () => moveTo(next)).then(() => true));
+  const moved = await latestAfter<true>(old, visit, (next) =>
+    locked(home, () => moveTo(next)).then(() => true),
+  );
   return moved ?? false;
 
   async function moveTo(next: Replica): Promise<void> {

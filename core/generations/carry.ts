@@ -5,7 +5,7 @@ import type { Replica } from "../replica.ts";
 import { merge } from "../text/merge.ts";
 import type { Crossed } from "../vault/crossing.ts";
 import type { Draft } from "../vault/draft.ts";
-import type { Attachment, Conflict, Page } from "../vault/page.ts";
+import type { Conflict, Page } from "../vault/page.ts";
 import { filling } from "./compact.ts";
 
 /**
