@@ -74,7 +74,10 @@ export async function openAgent(
     return { desk, close: () => desk.catalog.close() };
   }
   const replica = await openOwnReplica(host, home, name);
-  await admit(host, replica.writer, name, terms);
+  await admit(host, replica.writer, name, terms).catch(async (error: unknown) => {
+    await replica.close();
+    throw error;
+  });
   const [pace, closing, pulled] = [new Pace(host), new AbortController(), new AbortController()];
   const policy: AccessPolicy = {
     accept: (records) => pace.admit(records, replica.writer, closing.signal),

@@ -156,7 +156,7 @@ export const move = tool(
       .describe("The path afterwards, or for a page a folder with a slash after it"),
     note,
   },
-  async ({ replica }, { from, to, note = clip(`Move ${from} to ${to}`, 400) }) => {
+  async ({ replica }, { from, to, note = clip(`Move ${from}`, 400) }) => {
     const { moved, relinked, skipped } = from.endsWith("/")
       ? await moveFolder(replica, from, to, { note })
       : await movePage(replica, (await findPage(replica, from)).id, to, { note });
