@@ -26,17 +26,23 @@ const shape = z.object({
   note: z.optional(z.string()),
   heads: z.array(z.tuple([writer, z.int()])),
   at: z.number(),
+  chains: z.array(z.string()),
 });
 
+/** A counter names another record after a compaction or a rescue, so each head's chain is kept too. */
+type Private = Omit<Checkpoint, "published"> & { readonly chains: readonly string[] };
+
 /** Outside the log, and so out of any sync's reach. */
-const privateOnes = new Setting<readonly Omit<Checkpoint, "published">[]>("checkpoints", z.array(shape), []);
+const privateOnes = new Setting<readonly Private[]>("checkpoints", z.array(shape), []);
 
 /** Oldest first. */
 export async function listCheckpoints(replica: Replica, home: Home): Promise<Checkpoint[]> {
   const published = await replica.pages.checkpoints();
   return [
     ...published.map(({ name, note, heads, by }) => ({ name, note, heads, at: by.at, published: true })),
-    ...privateOnes.read(home).map((checkpoint) => ({ ...checkpoint, published: false })),
+    ...privateOnes
+      .read(home)
+      .map(({ name, note, heads, at }) => ({ name, note, heads, at, published: false })),
   ].sort((left, right) => left.at - right.at);
 }
 
@@ -57,9 +63,22 @@ async function need(replica: Replica, home: Home, name: string): Promise<Checkpo
   );
 }
 
+/** Refuses a private checkpoint whose records this replica has since given up. */
+async function intact(replica: Replica, home: Home, name: string): Promise<Checkpoint> {
+  const checkpoint = await need(replica, home, name);
+  if (checkpoint.published) return checkpoint;
+  const kept = privateOnes.read(home).find((each) => each.name === checkpoint.name)?.chains;
+  const chains = await Promise.all(checkpoint.heads.map(([id, counter]) => replica.log.chainAt(id, counter)));
+  if (chains.join() === kept?.join()) return checkpoint;
+  throw new OkfError(
+    "not-found",
+    `The checkpoint ${JSON.stringify(name)} names a history that a compaction or a rescue has replaced. Forget it with \`okfhub checkpoint --delete\`.`,
+  );
+}
+
 /** The vault as it was at a checkpoint, in memory. It needs no closing. */
 export const replicaAtCheckpoint = async (replica: Replica, home: Home, name: string): Promise<Replica> =>
-  replicaAt(replica, (await need(replica, home, name)).heads);
+  replicaAt(replica, (await intact(replica, home, name)).heads);
 
 export async function makeCheckpoint(
   replica: Replica,
@@ -83,9 +102,11 @@ export async function makeCheckpoint(
       `There is a checkpoint ${JSON.stringify(name)} already. Choose another name.`,
     );
   }
-  const heads = [...replica.log.heads].map(([id, { counter }]) => [id, counter] as const);
+  const present = [...replica.log.heads];
+  const heads = present.map(([id, { counter }]) => [id, counter] as const);
+  const chains = present.map(([, { chain }]) => chain);
   const checkpoint = { name, note, heads, at: replica.ports.clock.now() };
-  privateOnes.write(home, [...privateOnes.read(home), checkpoint]);
+  privateOnes.write(home, [...privateOnes.read(home), { ...checkpoint, chains }]);
   return { ...checkpoint, published: false };
 }
 
@@ -104,7 +125,7 @@ export async function deleteCheckpoint(replica: Replica, home: Home, name: strin
 
 /** Publishing one again changes nothing. */
 export async function publishCheckpoint(replica: Replica, home: Home, name: string): Promise<Checkpoint> {
-  const checkpoint = await need(replica, home, name);
+  const checkpoint = await intact(replica, home, name);
   if (checkpoint.published) return checkpoint;
   await replica.change((draft) => draft.checkpoint(checkpoint.name, [...checkpoint.heads], checkpoint.note));
   drop(home, checkpoint);

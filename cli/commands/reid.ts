@@ -1,6 +1,4 @@
-import * as z from "zod/mini";
 import { OkfError } from "../../core/errors.ts";
-import { isWriterId } from "../../core/ids.ts";
 import { isKeeper } from "../../core/people/keeper.ts";
 import type { Replica } from "../../core/replica.ts";
 import { forksOnRecord, yieldForks } from "../../core/sync/forks.ts";
@@ -10,10 +8,10 @@ import { forgetReported } from "../remotes/rejections.ts";
 import { findRemote } from "../remotes/remotes.ts";
 import { syncRemote } from "../remotes/sync.ts";
 import { requireTrust } from "../remotes/trust.ts";
+import { formerWriters, retire } from "../replica/former.ts";
 import { findHome, type Home } from "../replica/home.ts";
 import { newSecret, readKeys, writeKeys } from "../replica/keys.ts";
 import { openReplica, withReplica } from "../replica/open.ts";
-import { Setting } from "../replica/settings.ts";
 
 interface Options {
   readonly rescue?: true;
@@ -21,14 +19,9 @@ interface Options {
   readonly yes?: true;
 }
 
-/** What this replica signed under an earlier key is still its own, should that key turn out to have forked. */
-const formerWriters = new Setting<string[]>("former-writers", z.array(z.string()), []);
-
 const KEEPER_WARNING =
   "This replica's key is the vault's keeper, and without it nobody can be admitted or removed. If another copy " +
   "goes on as the keeper, add --yes. If this one was restored from a backup, add --rescue --keep-key.";
-
-const formerOf = (home: Home) => formerWriters.read(home).filter(isWriterId);
 
 /** If it is cut short, the next sync signs whatever is still set aside. */
 async function reid(replica: Replica, home: Home, { rescue, yes }: Options) {
@@ -44,12 +37,12 @@ async function reid(replica: Replica, home: Home, { rescue, yes }: Options) {
   const rekeys = forks.length === 0 || forks.some((fork) => fork.writer === writer);
   if (rekeys && isKeeper(replica) && !yes) throw new OkfError("forbidden", KEEPER_WARNING);
   if (rekeys) {
-    formerWriters.write(home, [...formerOf(home), writer]);
+    retire(home, writer);
     writeKeys(home, { ...readKeys(home), seed: newSecret() });
   }
   const renamed = await openReplica(home);
   try {
-    await yieldForks(renamed, formerOf(home));
+    await yieldForks(renamed, formerWriters(home));
     if (rescue) forgetReported(home);
     return { writer: renamed.writer, previous: writer, rescued: await renamed.reauthor() };
   } finally {
@@ -63,7 +56,7 @@ async function rescueInPlace(context: Context): Promise<void> {
   const remote = findRemote(home);
   await requireTrust(home, remote, context.out, false);
   const writer = await inStep(context, async (replica) => {
-    await yieldForks(replica, formerOf(home));
+    await yieldForks(replica, formerWriters(home));
     forgetReported(home);
     await syncRemote(replica, home, remote, context);
     return replica.writer;

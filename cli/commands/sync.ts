@@ -5,6 +5,7 @@ import { explainRejection, refusedFiles } from "../../core/sync/reasons.ts";
 import { counted } from "../../core/wording.ts";
 import { type CommandSpec, type Context, EXIT } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";
+import { abridged } from "../folder/telling.ts";
 import { parseAddress, spell } from "../remotes/address.ts";
 import { reportRejections } from "../remotes/rejections.ts";
 import { findRemote, listRemotes, type Remote } from "../remotes/remotes.ts";
@@ -18,9 +19,6 @@ interface Options {
   readonly logOnly?: true;
   readonly exec?: string;
 }
-
-/** A sync can bring thousands, and `--json` has them all. */
-const MAX_WARNINGS = 10;
 
 /** An address that the user types is their own act, and needs no trust. */
 async function choose(context: Context, given: string | undefined, { yes, exec }: Options): Promise<Remote> {
@@ -46,9 +44,7 @@ async function report({ out }: Context, replica: Replica, home: Home, remote: Re
   await reportRejections({ replica, home, remote, out }, outcome.rejected, (rejected) => {
     const unsent = [...refused, ...rejected.filter(({ already_reported }) => !already_reported)];
     const warnings = [...unsent.map(({ message }) => message), ...declined.map(explainRejection)];
-    for (const message of warnings.slice(0, MAX_WARNINGS)) out.warn(message);
-    if (warnings.length > MAX_WARNINGS)
-      out.warn(`There are ${warnings.length - MAX_WARNINGS} more like these.`);
+    for (const message of abridged(warnings)) out.warn(message);
     if (lackingBlobs.length > 0)
       out.notice(`Attachments that ${remote.name} could not supply yet: ${lackingBlobs.length}.`);
     if (unsent.length > 0) process.exitCode = EXIT.rejected;

@@ -7,10 +7,12 @@ import type { Replica } from "../../core/replica.ts";
 import { logIn, socketUrl } from "../../core/sync/login.ts";
 import type { ClientOptions } from "../../core/sync/options.ts";
 import { pipe } from "../../core/sync/pipe.ts";
+import { memberOf } from "../../core/vault/governance.ts";
 import { servedAt } from "../hub/data.ts";
 import type { Output } from "../output.ts";
 import { userName } from "../replica/create.ts";
 import { generations } from "../replica/generations.ts";
+import { formerWriters } from "../replica/former.ts";
 import type { Home } from "../replica/home.ts";
 import { serveHome } from "../serve/access.ts";
 import { confine } from "../serve/confine.ts";
@@ -80,7 +82,7 @@ export function clientOptions(
   return {
     verifyEach: true,
     vault: options.vault ?? (address.kind === "hub" ? address.vault : undefined),
-    notes: address.kind === "hub" ? {} : { name: options.name ?? userName() },
+    notes: address.kind === "hub" ? {} : { name: options.name ?? nameAt(replica, home) },
     helloTimeout: options.interactive ? PROMPT_MILLISECONDS : undefined,
     async pulled(peer) {
       await replica.reauthor();
@@ -95,6 +97,12 @@ export function clientOptions(
       }
     },
   };
+}
+
+/** A replica that has changed its key goes by the name that it had. */
+function nameAt({ governance }: Replica, home: Home): string {
+  const former = formerWriters(home).at(-1);
+  return (former && memberOf(governance, former)?.name) ?? userName();
 }
 
 function placeName(address: Address): string {

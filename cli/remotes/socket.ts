@@ -24,7 +24,7 @@ export function connectSocket(url: string): Promise<ByteStream> {
   const duplex = createWebSocketStream(socket);
   const { incoming } = streamOfPipes(duplex, duplex);
   // Not through `duplex`, which a failed write destroys along with the hub's unread last words.
-  const send = promisify<Bytes>((bytes, sent) => socket.send(bytes, sent));
+  const send = promisify((bytes: Bytes, sent: (error?: Error) => void) => socket.send(bytes, sent));
   function close() {
     socket.close();
     duplex.on("data", () => undefined);

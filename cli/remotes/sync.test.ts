@@ -50,6 +50,7 @@ test.for(["file", "ssh"])(
     cpSync(box.path("image"), box.path("a"), { recursive: true, preserveTimestamps: true });
     box.write({ "a/copy.md": "Copy\n" });
 
+    await box.json("-C", "a", "checkpoint", "lost");
     expect(await errorOf(box.run("--json", "-C", "a", "sync"))).toMatchObject({ code: "duplicate-replica" });
     const { warnings } = await box.json("-C", "a", "warnings");
     expect(warnings.map(({ kind }) => kind).sort()).toEqual(["duplicate-replica", "equivocation"]);
@@ -67,6 +68,9 @@ test.for(["file", "ssh"])(
     await box.json("-C", "a", "sync");
     expect(await pathsIn(box.path("hub"))).toEqual(["copy.md", "first.md", "original.md"]);
     expect(readFiles(box.path("a"))).toMatchObject({ "copy.md": "Copy\n", "original.md": "Original\n" });
+    expect((await errorOf(box.run("--json", "-C", "a", "ls", "--at", "lost"))).message).toContain(
+      "has replaced",
+    );
   },
 );
 

@@ -8,13 +8,13 @@ import { FrameReader, PREAMBLE } from "./framing.ts";
 import type { Tasks } from "./tasks.ts";
 
 /** The credit that each lane starts with, and so the most that a receiver must hold for it. */
-export const LANE_CREDIT = 16 * MIB;
+const LANE_CREDIT = 16 * MIB;
 const REPAY_AT = 2 * MIB;
 /** A peer that keeps asking and never reads the answers is cut off here. */
 const MAX_UNREAD = 8 * MIB;
 
 /** What a frame takes of its lane's credit. The surcharge bounds a queue of tiny frames too. */
-export const costOf = (length: number): number => length + KIB;
+const costOf = (length: number): number => length + KIB;
 
 /**
  * Frames over a byte stream. Bulk frames need credit from the receiver, so the receiver can always read on: a
