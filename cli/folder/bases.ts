@@ -113,6 +113,16 @@ export async function stampedBase(
   return named(bases.shown.at(-1) ?? page);
 }
 
+/**
+ * For a `_rev` that has no base: whether it is that of the last file that the folder showed before a compaction.
+ * With any other, there is no telling what its author had not seen.
+ */
+export async function wasCurrent(pages: Pages, { shown, edits }: Bases, rev: string): Promise<boolean> {
+  const version = new Map(edits).get(rev)?.version ?? rev;
+  for (const base of shown.toReversed()) if (!(await holds(pages, base))) return base.version === version;
+  return false;
+}
+
 /** `reverts`: the file goes back on something that its author may not have seen. */
 export async function nearestBase(
   pages: Pages,

@@ -4,7 +4,16 @@ import type { Remark } from "../../core/bundle/source.ts";
 import type { PageId } from "../../core/ids.ts";
 import type { Draft } from "../../core/vault/draft.ts";
 import type { Page } from "../../core/vault/page.ts";
-import { type Base, baseOf, type Bases, nearestBase, readBases, stampedBase } from "./bases.ts";
+import {
+  type Base,
+  baseOf,
+  type Bases,
+  nearestBase,
+  readBases,
+  revOf,
+  stampedBase,
+  wasCurrent,
+} from "./bases.ts";
 import { formerPage } from "./deletions.ts";
 import type { Entry } from "./manifest.ts";
 import type { Sighting } from "./pairing.ts";
@@ -125,7 +134,12 @@ export class Interpreter {
     const shown = page.attachment ? page : { ...base, body: await pages.text(page.id, base.tips) };
     const differs = !says(file, shown);
     const undelete = returned || (page.deleted !== undefined && differs);
-    return { kind: "revise", page, bases, edit: { file, base, reverts, differs }, undelete };
+    const rev = stamped ? undefined : revOf(file, page.id);
+    const unfounded =
+      rev !== undefined && file.content?.body !== shown.body && !(await wasCurrent(pages, bases, rev));
+    // A text that cites no tip replaces none: it stands beside the page's, as a conflict.
+    const edit = { file, base: unfounded ? { ...base, tips: [] } : base, reverts, differs };
+    return { kind: "revise", page, bases, edit, undelete };
   }
 
   /** The file is a version of a page that came some other way. */

@@ -56,10 +56,11 @@ it("loses no body to an unknown _rev, or to a stamp that was taken out", async (
   });
   await folder.sync();
   expect([await read(replica, "a.md"), await read(replica, "b.md")]).toEqual([
-    concept(TEXT.replace("One", "A")),
+    concept(TEXT),
     concept("B.\n"),
   ]);
-  expect([await idsOf(replica), await flagsOf(replica)]).toEqual([before, []]);
+  expect([await idsOf(replica), await flagsOf(replica)]).toEqual([before, ["conflict"]]);
+  expect(folder.read(folder.names()[0])).toBe(concept(TEXT.replace("One", "A")));
 });
 
 it("takes a save to a concept's former path for an edit of it", async () => {

@@ -11,6 +11,8 @@ import { sealed } from "./seal.ts";
 
 /** The log is rewritten whenever it grows, so it must not grow with the vault. */
 const LOG_ENTRIES = 500;
+const COMPACTED =
+  "**Generation**: This log begins at a compaction, which made every page again, deleted ones too.";
 const LAST_DATE = Date.UTC(9999, 11, 31);
 
 /** What an index says of a page, as Markdown. */
@@ -53,8 +55,10 @@ function narrate({ kind, path = "", from = "" }: PageEvent): string | undefined 
   }
 }
 
-export async function logText({ pages }: Replica): Promise<string> {
+export async function logText({ pages, governance }: Replica): Promise<string> {
   const events = await pages.recent({ milestones: true, limit: LOG_ENTRIES });
+  const collided = (await pages.flags()).flatMap(({ kind, page }) => (kind === "collision" ? [page] : []));
+  const losers = new Map(collided.map((page) => [page.id, page]));
   const lines = ["# Update Log"];
   let heading = "";
   for (const event of events) {
@@ -62,8 +66,12 @@ export async function logText({ pages }: Replica): Promise<string> {
     if (!entry) continue;
     const date = new Date(Math.min(event.by.at, LAST_DATE)).toISOString().slice(0, 10);
     if (date !== heading) lines.push("", `## ${(heading = date)}`);
-    lines.push(`* ${entry}`);
+    const loser = losers.get(event.page);
+    const copy =
+      loser && loser.claim === event.path ? link(fileNameOf(loser.path), `/${loser.path}`) : undefined;
+    lines.push(`* ${entry}${copy ? ` Another page holds that path, so it is at ${copy}.` : ""}`);
   }
   if (events.length === LOG_ENTRIES) lines.push("* **Earlier**: See `okfhub log`.");
+  else if (heading && governance.predecessor) lines.push(`* ${COMPACTED}`);
   return sealed(`${lines.join("\n")}\n`);
 }
