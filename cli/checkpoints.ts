@@ -3,7 +3,7 @@ import { toUtf8 } from "../core/bytes.ts";
 import { OkfError } from "../core/errors.ts";
 import { isWriterId, type WriterId } from "../core/ids.ts";
 import type { Replica } from "../core/replica.ts";
-import { replicaAt } from "../core/vault/snapshot.ts";
+import { replicaAt } from "../core/view/snapshot.ts";
 import type { Home } from "./replica/home.ts";
 import { Setting } from "./replica/settings.ts";
 

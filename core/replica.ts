@@ -18,15 +18,15 @@ import {
   systemRandom,
 } from "./ports.ts";
 import { grouped } from "./store/grouped.ts";
-import { readAttachment, storeAttachment, vaultCipher } from "./vault/attachments.ts";
-import type { Draft } from "./vault/draft.ts";
-import type { GovernanceOp } from "./vault/governance-ops.ts";
-import type { Governance } from "./vault/governance.ts";
-import { type Change, Ledger } from "./vault/ledger.ts";
+import { readAttachment, storeAttachment, vaultCipher } from "./view/attachments.ts";
+import type { Draft } from "./change/draft.ts";
+import type { GovernanceOp } from "./governance/ops.ts";
+import type { Governance } from "./governance/governance.ts";
+import { type Change, Ledger } from "./view/ledger.ts";
 import type { Attachment } from "./vault/page.ts";
-import { Pages } from "./vault/pages.ts";
-import type { Commit } from "./vault/view.ts";
-import type * as Writing from "./vault/writing.ts";
+import { Pages } from "./view/pages.ts";
+import type { Commit } from "./view/view.ts";
+import type * as Writing from "./change/writing.ts";
 
 export interface ReplicaPorts {
   readonly store: Store;
@@ -46,7 +46,7 @@ export interface ChangeOptions {
 }
 
 let writing: typeof Writing | undefined;
-const loadWriting = async () => (writing ??= await import("./vault/writing.ts"));
+const loadWriting = async () => (writing ??= await import("./change/writing.ts"));
 
 /** One copy of a vault, and the one writer that signs its changes. Whatever writes resolves once durable. */
 export class Replica {

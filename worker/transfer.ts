@@ -2,8 +2,8 @@
 import { importFiles, type ImportReport } from "../core/bundle/import.ts";
 import { sourceOf } from "../core/bundle/source.ts";
 import type { Replica } from "../core/replica.ts";
-import type { Checkpoint } from "../core/vault/pages.ts";
-import { replicaAt } from "../core/vault/snapshot.ts";
+import type { Checkpoint } from "../core/view/pages.ts";
+import { replicaAt } from "../core/view/snapshot.ts";
 import { blobOf } from "./media.ts";
 
 /** A zip, or files with their paths. */

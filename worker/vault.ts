@@ -1,7 +1,7 @@
 import { chunksOf } from "../core/bundle/source.ts";
 import type { PageId } from "../core/ids.ts";
-import { isLocked } from "../core/vault/attachments.ts";
-import type { Draft } from "../core/vault/draft.ts";
+import { isLocked } from "../core/view/attachments.ts";
+import type { Draft } from "../core/change/draft.ts";
 import type { Attachment } from "../core/vault/page.ts";
 import { appliedTo, type Called, forwarding, invoke, lazily } from "./calls.ts";
 import { entryOf } from "./registry.ts";
@@ -33,8 +33,8 @@ export const vaultApi = ({ id, replica, link }: Session) => ({
   tree: appliedTo(replica, () => import("../core/browse/tree.ts")),
   table: appliedTo(replica, () => import("../core/browse/table.ts")),
   overview: appliedTo(replica, () => import("../core/browse/overview.ts")),
-  undo: appliedTo(replica, () => import("../core/vault/undo.ts")),
-  checkpoints: appliedTo(replica, () => import("../core/vault/checkpoints.ts")),
+  undo: appliedTo(replica, () => import("../core/change/undo.ts")),
+  checkpoints: appliedTo(replica, () => import("../core/view/checkpoints.ts")),
   templates: appliedTo(replica, () => import("../core/intents/templates.ts")),
   people: appliedTo(replica, () => import("../core/people/index.ts")),
 

@@ -6,7 +6,7 @@ import { computer, type Defer } from "../../cli/testing/computer.ts";
 import { signerFromSeed } from "../../core/log/keys.ts";
 import { type Signer, systemRandom } from "../../core/ports.ts";
 import { deliver, newReplica } from "../../core/testing/replicas.ts";
-import { admissionOp } from "../../core/vault/governance-ops.ts";
+import { admissionOp } from "../../core/governance/ops.ts";
 
 /** `--name <number>` for each default. */
 export function numbers<Names extends Record<string, number>>(defaults: Names): Names {

@@ -1,7 +1,7 @@
 import { OkfError } from "../../core/errors.ts";
 import type { PageId } from "../../core/ids.ts";
 import type { Replica } from "../../core/replica.ts";
-import { pageDiff } from "../../core/vault/page-diff.ts";
+import { pageDiff } from "../../core/view/page-diff.ts";
 import type { Page } from "../../core/vault/page.ts";
 import { replicaAtCheckpoint } from "../checkpoints.ts";
 import type { CommandSpec } from "../command.ts";

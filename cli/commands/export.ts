@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { OkfError } from "../../core/errors.ts";
-import { assertUnlocked } from "../../core/vault/attachments.ts";
+import { assertUnlocked } from "../../core/view/attachments.ts";
 import { counted } from "../../core/wording.ts";
 import { replicaAtCheckpoint } from "../checkpoints.ts";
 import { type CommandSpec, type Context, EXIT } from "../command.ts";

@@ -7,7 +7,7 @@ import { keyOf, vaultName, vaultOf } from "../../core/people/found.ts";
 import { parseLink } from "../../core/people/links.ts";
 import { parseRecoveryKey } from "../../core/people/secrets.ts";
 import type { Replica } from "../../core/replica.ts";
-import { activeMember } from "../../core/vault/roster.ts";
+import { activeMember } from "../../core/governance/roster.ts";
 import { loadHashing } from "../../wasm/hash.ts";
 import type { CommandSpec, Context } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";

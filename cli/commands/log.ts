@@ -1,7 +1,7 @@
 import { placeOf } from "../../core/log/order.ts";
 import { findMember, nameOf } from "../../core/people/members.ts";
-import type { PageEvent } from "../../core/vault/history.ts";
-import { deedsOf } from "../../core/vault/sittings.ts";
+import type { PageEvent } from "../../core/view/history.ts";
+import { deedsOf } from "../../core/view/sittings.ts";
 import { localTime } from "../../core/wording.ts";
 import { type CommandSpec, wholeNumber } from "../command.ts";
 import { styled } from "../output.ts";

@@ -3,7 +3,7 @@ import { Option } from "commander";
 import { textIn } from "../../core/bundle/incoming.ts";
 import { OkfError } from "../../core/errors.ts";
 import { parseFile } from "../../core/okf/file.ts";
-import type { Draft } from "../../core/vault/draft.ts";
+import type { Draft } from "../../core/change/draft.ts";
 import type { CommandSpec } from "../command.ts";
 import { styled } from "../output.ts";
 import { type FlagItem, flagItems, flagJson, type Side, SIDES } from "../pages/flag-items.ts";

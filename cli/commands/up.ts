@@ -4,7 +4,7 @@ import { OkfError } from "../../core/errors.ts";
 import { keyOf, vaultOf } from "../../core/people/found.ts";
 import { formatLink } from "../../core/people/links.ts";
 import type { Replica } from "../../core/replica.ts";
-import { activeMember } from "../../core/vault/roster.ts";
+import { activeMember } from "../../core/governance/roster.ts";
 import { counted } from "../../core/wording.ts";
 import { type Bridge, startBridge } from "../../server-bridge/bridge.ts";
 import { loadHashing } from "../../wasm/hash.ts";

@@ -2,7 +2,7 @@
 import { claimOf, createFrom, derivedId, type Incoming, says } from "../../core/bundle/incoming.ts";
 import type { Remark } from "../../core/bundle/source.ts";
 import type { PageId } from "../../core/ids.ts";
-import type { Draft } from "../../core/vault/draft.ts";
+import type { Draft } from "../../core/change/draft.ts";
 import type { Page } from "../../core/vault/page.ts";
 import {
   type Base,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { OnProgress } from "../../core/bundle/files.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { Replica } from "../../core/replica.ts";
-import { isLocked } from "../../core/vault/attachments.ts";
+import { isLocked } from "../../core/view/attachments.ts";
 import { PAYLOAD_FORMAT } from "../../core/vault/payload.ts";
 import { type Home, requireFolder } from "../replica/home.ts";
 import { isSuperseded } from "../replica/generations.ts";

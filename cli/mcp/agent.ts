@@ -7,7 +7,7 @@ import { Link } from "../../core/sync/link.ts";
 import type { AccessPolicy } from "../../core/sync/options.ts";
 import { pipe } from "../../core/sync/pipe.ts";
 import { serve } from "../../core/sync/serve.ts";
-import { memberOf } from "../../core/vault/governance.ts";
+import { memberOf } from "../../core/governance/governance.ts";
 import { Output } from "../output.ts";
 import { syncRemote } from "../remotes/sync.ts";
 import { generations } from "../replica/generations.ts";

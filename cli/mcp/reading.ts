@@ -7,7 +7,7 @@ import { isStale, successorOf, trustOf } from "../../core/okf/facts.ts";
 import { emitFile, frontmatterFault } from "../../core/okf/file.ts";
 import { headingsOf } from "../../core/okf/headings.ts";
 import { splitsPair } from "../../core/text/tokens.ts";
-import { attestationsOf } from "../../core/vault/attestations.ts";
+import { attestationsOf } from "../../core/view/attestations.ts";
 import type { Attachment, Page } from "../../core/vault/page.ts";
 import type { Desk } from "./desk.ts";
 import { inline, lines, MAX_REPLY, spelled, when } from "./reply.ts";

@@ -1,9 +1,9 @@
 import { nameOf } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
 import { unifiedDiff } from "../../core/text/words.ts";
-import type { Draft } from "../../core/vault/draft.ts";
-import type { Flag } from "../../core/vault/flags.ts";
-import { comparedText } from "../../core/vault/page-diff.ts";
+import type { Draft } from "../../core/change/draft.ts";
+import type { Flag } from "../../core/view/flags.ts";
+import { comparedText } from "../../core/view/page-diff.ts";
 import type { Page } from "../../core/vault/page.ts";
 import { hash } from "../../wasm/hash.ts";
 

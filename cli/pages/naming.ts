@@ -5,7 +5,7 @@ import { findDeleted, findPage, pageAtPath } from "../../core/intents/find.ts";
 import { tidyPath } from "../../core/okf/paths.ts";
 import type { Replica } from "../../core/replica.ts";
 import { Catalog } from "../../core/search/catalog.ts";
-import { assertUnlocked } from "../../core/vault/attachments.ts";
+import { assertUnlocked } from "../../core/view/attachments.ts";
 import type { Page } from "../../core/vault/page.ts";
 import type { Context } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";

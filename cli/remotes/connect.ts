@@ -7,7 +7,7 @@ import type { Replica } from "../../core/replica.ts";
 import { logIn, socketUrl } from "../../core/sync/login.ts";
 import type { ClientOptions } from "../../core/sync/options.ts";
 import { pipe } from "../../core/sync/pipe.ts";
-import { memberOf } from "../../core/vault/governance.ts";
+import { memberOf } from "../../core/governance/governance.ts";
 import { servedAt } from "../hub/data.ts";
 import type { Output } from "../output.ts";
 import { userName } from "../replica/create.ts";

@@ -6,7 +6,7 @@ import { isIndexOrLog } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
 import { Catalog } from "../search/catalog.ts";
 import type { Graph } from "../search/relations.ts";
-import type { PageEvent } from "../vault/history.ts";
+import type { PageEvent } from "../view/history.ts";
 
 const REFERRERS_SHOWN = 3;
 const MAX_BATCHES = 50;

@@ -3,7 +3,7 @@ import { messageOf, OkfError } from "../errors.ts";
 import { collect } from "../log/blobs.ts";
 import { fileNameOf, joinPath, tidyPath } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
-import type { Draft } from "../vault/draft.ts";
+import type { Draft } from "../change/draft.ts";
 import { MAX_TEXT_BYTES } from "../vault/ops.ts";
 import { batchesOf, changeEach } from "./batches.ts";
 import type { OnProgress } from "./files.ts";

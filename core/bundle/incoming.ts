@@ -6,7 +6,7 @@ import type { Content } from "../okf/content.ts";
 import { emitFile, parseFile, type Stamp } from "../okf/file.ts";
 import { byPath, isMarkdown, withoutConflictSuffix } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
-import type { Draft } from "../vault/draft.ts";
+import type { Draft } from "../change/draft.ts";
 import { MAX_TEXT_BYTES } from "../vault/ops.ts";
 import type { Attachment, Page } from "../vault/page.ts";
 import { copyPath } from "./layout.ts";

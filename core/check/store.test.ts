@@ -3,7 +3,7 @@ import { recordKey, recordRows } from "../log/chain.ts";
 import { Replica } from "../replica.ts";
 import { transact } from "../store/transaction.ts";
 import { deliver, newMember, newVault, read, write } from "../testing/replicas.ts";
-import { claimRows, countRows, eventRows, governanceRows, ONLY } from "../vault/rows.ts";
+import { claimRows, countRows, eventRows, governanceRows, ONLY } from "../view/rows.ts";
 import { inspectStore, replaceLog } from "./store.ts";
 
 const lastRecord = ({ writer, log }: Replica) =>

@@ -9,9 +9,9 @@ import type { BlobStore, Reader, Store } from "../ports.ts";
 import { Replica, type ReplicaPorts } from "../replica.ts";
 import { MemoryStore } from "../store/memory.ts";
 import { Transaction } from "../store/transaction.ts";
-import { pageRows } from "../vault/page-rows.ts";
-import { ONLY, VIEW_TABLES, viewRows } from "../vault/rows.ts";
-import { canonical } from "../vault/view-hash.ts";
+import { pageRows } from "../view/page-rows.ts";
+import { ONLY, VIEW_TABLES, viewRows } from "../view/rows.ts";
+import { canonical } from "../view/view-hash.ts";
 
 const BATCH = 256;
 

@@ -7,7 +7,7 @@ import { removeMember, request, setPolicy } from "../people/requests.ts";
 import { paths, team } from "../people/testing/team.ts";
 import type { Replica } from "../replica.ts";
 import { deliver, newReplica, pageAt, read, write } from "../testing/replicas.ts";
-import { standingOf } from "../vault/governance.ts";
+import { standingOf } from "../governance/governance.ts";
 import { carryAcross, latestAfter } from "./carry.ts";
 import { makeSuccessor } from "./compact.ts";
 

@@ -17,8 +17,8 @@ import type { Replica } from "../replica.ts";
 import { Catalog } from "../search/catalog.ts";
 import { type Atlas, pagesLinking } from "../search/relations.ts";
 import { linksNaming, namesOf } from "../search/terms.ts";
-import type { Draft } from "../vault/draft.ts";
-import { standingOf } from "../vault/governance.ts";
+import type { Draft } from "../change/draft.ts";
+import { standingOf } from "../governance/governance.ts";
 import { isWithin } from "../vault/verdict.ts";
 
 export interface Moved {

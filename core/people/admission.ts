@@ -3,10 +3,10 @@ import { OkfError } from "../errors.ts";
 import type { WriterId } from "../ids.ts";
 import type { Replica } from "../replica.ts";
 import type { Visit } from "../sync/login.ts";
-import type { Admission, GovernanceOp } from "../vault/governance-ops.ts";
-import type { Governance, Invite } from "../vault/governance.ts";
-import { activeMember, isRevoked, type Member } from "../vault/roster.ts";
-import { byId } from "../vault/sorted.ts";
+import type { Admission, GovernanceOp } from "../governance/ops.ts";
+import type { Governance, Invite } from "../governance/governance.ts";
+import { activeMember, isRevoked, type Member } from "../governance/roster.ts";
+import { byId } from "../governance/sorted.ts";
 import { inviteFor } from "./invites.ts";
 import { fittedName } from "./names.ts";
 

@@ -2,9 +2,9 @@
 import type { WriterId } from "../ids.ts";
 import { byOrder, positionOf } from "../log/order.ts";
 import type { SignedRecord } from "../log/record.ts";
-import { type Governance, HOLD_LIMIT } from "../vault/governance.ts";
-import type { Term } from "../vault/roster.ts";
-import { byId } from "../vault/sorted.ts";
+import { type Governance, HOLD_LIMIT } from "../governance/governance.ts";
+import type { Term } from "../governance/roster.ts";
+import { byId } from "../governance/sorted.ts";
 
 const writes = ({ verdict }: Term) => verdict === "accepted" || verdict === "review";
 

@@ -2,10 +2,10 @@
 import type { WriterId } from "../ids.ts";
 import type { Heads } from "../log/chain.ts";
 import type { Replica } from "../replica.ts";
-import type { Change, GovernanceOp, Seqs } from "../vault/governance-ops.ts";
-import { type Governance, grant, mayRequest, type Request } from "../vault/governance.ts";
-import { concerned } from "../vault/roster.ts";
-import { byId } from "../vault/sorted.ts";
+import type { Change, GovernanceOp, Seqs } from "../governance/ops.ts";
+import { type Governance, grant, mayRequest, type Request } from "../governance/governance.ts";
+import { concerned } from "../governance/roster.ts";
+import { byId } from "../governance/sorted.ts";
 import { fittedName } from "./names.ts";
 
 export const isKeeper = ({ writer, governance }: Replica): boolean =>

@@ -1,5 +1,5 @@
 import { OkfError } from "../errors.ts";
-import { displayName, MAX_NAME_LENGTH } from "../vault/governance-ops.ts";
+import { displayName, MAX_NAME_LENGTH } from "../governance/ops.ts";
 
 const tidy = (text: string) => text.toWellFormed().normalize("NFC").replace(/\s+/g, " ").trim();
 

@@ -2,9 +2,9 @@
 import { OkfError } from "../errors.ts";
 import type { WriterId } from "../ids.ts";
 import type { Replica } from "../replica.ts";
-import type { Change, Role } from "../vault/governance-ops.ts";
-import { type Governance, grant, MAX_OPEN, mayRequest, requestId } from "../vault/governance.ts";
-import { byId } from "../vault/sorted.ts";
+import type { Change, Role } from "../governance/ops.ts";
+import { type Governance, grant, MAX_OPEN, mayRequest, requestId } from "../governance/governance.ts";
+import { byId } from "../governance/sorted.ts";
 import { seqsFor, strandsOthers } from "./keeper.ts";
 import { assertOpen, findMember, ownMember } from "./members.ts";
 import { checkedName } from "./names.ts";

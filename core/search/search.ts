@@ -1,5 +1,5 @@
 import type { Page } from "../vault/page.ts";
-import type { Pages } from "../vault/pages.ts";
+import type { Pages } from "../view/pages.ts";
 import type { Clause, Query } from "./query.ts";
 import { needsText, rank } from "./ranking.ts";
 import type { Reading } from "./reading.ts";

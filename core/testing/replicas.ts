@@ -5,7 +5,7 @@ import { emitFile, parseFile } from "../okf/file.ts";
 import { systemRandom } from "../ports.ts";
 import { Replica, type ReplicaPorts } from "../replica.ts";
 import { MemoryBlobs, MemoryStore } from "../store/memory.ts";
-import { admissionOp, foundingOp } from "../vault/governance-ops.ts";
+import { admissionOp, foundingOp } from "../governance/ops.ts";
 import type { Page } from "../vault/page.ts";
 
 /** An empty replica in memory. */

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { type Bytes, concat, fromUtf8, toUtf8 } from "../bytes.ts";
-import { type GovernanceOp, governanceOp } from "./governance-ops.ts";
+import { type GovernanceOp, governanceOp } from "../governance/ops.ts";
 import { type CheckpointOp, checkpointOp, type PageOp, pageOp } from "./ops.ts";
 
 export const PAYLOAD_FORMAT = 1;

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { undoWriters } from "../../core/vault/undo.ts";
+import { undoWriters } from "../../core/change/undo.ts";
 import { revIn, Stage, sync } from "../stage.ts";
 
 /** Files a model's answers, good and bad, and then tries in three ways to lose them. */

@@ -4,7 +4,7 @@
  */
 import type { PageId, RevisionId, VaultId } from "../../core/ids.ts";
 import type { Patch } from "../../core/text/patch.ts";
-import type { Draft } from "../../core/vault/draft.ts";
+import type { Draft } from "../../core/change/draft.ts";
 
 export interface Unsaved {
   readonly page: PageId;

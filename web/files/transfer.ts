@@ -1,5 +1,5 @@
 import type { ImportReport } from "../../core/bundle/import.ts";
-import type { Checkpoint } from "../../core/vault/pages.ts";
+import type { Checkpoint } from "../../core/view/pages.ts";
 import { openDialog } from "../ui/dialogs.svelte.ts";
 import { download } from "../ui/download.ts";
 import { toast } from "../ui/toasts.svelte.ts";

@@ -1,4 +1,4 @@
-import type { PageEvent } from "../../core/vault/history.ts";
+import type { PageEvent } from "../../core/view/history.ts";
 import { dayOf } from "../ui/wording.ts";
 
 export interface Day {

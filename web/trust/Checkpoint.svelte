@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Checkpoint } from "../../core/vault/pages.ts";
+  import type { Checkpoint } from "../../core/view/pages.ts";
   import { exportVault } from "../files/transfer.ts";
   import { screenUrl } from "../shell/routes.ts";
   import { attempt } from "../ui/toasts.svelte.ts";

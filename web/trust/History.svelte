@@ -2,8 +2,8 @@
   import { History } from "lucide";
   import { isPageId } from "../../core/ids.ts";
   import { titleOf } from "../../core/okf/facts.ts";
-  import { isCovered } from "../../core/vault/checkpoints.ts";
-  import type { PageEvent } from "../../core/vault/history.ts";
+  import { isCovered } from "../../core/view/checkpoints.ts";
+  import type { PageEvent } from "../../core/view/history.ts";
   import { router } from "../shell/router.svelte.ts";
   import { pageUrl } from "../shell/routes.ts";
   import Screen from "../shell/Screen.svelte";
@@ -11,7 +11,7 @@
   import { live } from "../vault/live.svelte.ts";
   import { useVault } from "../vault/open-vault.svelte.ts";
   import Version from "./Version.svelte";
-  import { versionsOf } from "../../core/vault/sittings.ts";
+  import { versionsOf } from "../../core/view/sittings.ts";
 
   const vault = useVault();
   let limit = $state(500);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { WriterId } from "../../core/ids.ts";
   import type { People } from "../../core/people/members.ts";
-  import type { Invite } from "../../core/vault/governance.ts";
+  import type { Invite } from "../../core/governance/governance.ts";
   import { screenUrl } from "../shell/routes.ts";
   import Screen from "../shell/Screen.svelte";
   import { ask, openDialog } from "../ui/dialogs.svelte.ts";

@@ -3,7 +3,7 @@
   import { Flag } from "lucide";
   import { untrack } from "svelte";
   import { messageOf } from "../../core/errors.ts";
-  import { comparedText } from "../../core/vault/page-diff.ts";
+  import { comparedText } from "../../core/view/page-diff.ts";
   import type { Page } from "../../core/vault/page.ts";
   import Icon from "../ui/Icon.svelte";
   import { attempt, toast } from "../ui/toasts.svelte.ts";
@@ -11,7 +11,7 @@
   import { useVault } from "../vault/open-vault.svelte.ts";
   import Diff from "./Diff.svelte";
   import Disclosure from "./Disclosure.svelte";
-  import { deedsOf, type PageVersion } from "../../core/vault/sittings.ts";
+  import { deedsOf, type PageVersion } from "../../core/view/sittings.ts";
 
   interface Props {
     version: PageVersion;

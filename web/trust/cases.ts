@@ -1,7 +1,7 @@
 /** Each kind of flag as the inbox puts it: what happened, two texts to compare, and what can be done. */
 import type { WriterId } from "../../core/ids.ts";
-import type { Flag } from "../../core/vault/flags.ts";
-import { comparedText } from "../../core/vault/page-diff.ts";
+import type { Flag } from "../../core/view/flags.ts";
+import { comparedText } from "../../core/view/page-diff.ts";
 import type { Page } from "../../core/vault/page.ts";
 import type { Objection } from "../../core/vault/state.ts";
 import type { Vault } from "../../worker/client.ts";

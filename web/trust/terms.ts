@@ -1,6 +1,6 @@
 /** A member's role and policy, as a form holds them and as a line of text. */
 import type { MemberListing } from "../../core/people/members.ts";
-import type { Role } from "../../core/vault/governance-ops.ts";
+import type { Role } from "../../core/governance/ops.ts";
 
 export interface TermsForm {
   role: Role;

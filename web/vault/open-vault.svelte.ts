@@ -1,8 +1,8 @@
 import { createContext } from "svelte";
 import { messageOf, OkfError } from "../../core/errors.ts";
 import type { VaultId, WriterId } from "../../core/ids.ts";
-import { activeMember, type Member } from "../../core/vault/roster.ts";
-import { byId } from "../../core/vault/sorted.ts";
+import { activeMember, type Member } from "../../core/governance/roster.ts";
+import { byId } from "../../core/governance/sorted.ts";
 import { syncInBackground } from "../../sw/register.ts";
 import { type SyncStatus, type Vault, vaultOf } from "../../worker/client.ts";
 import { preferencesOf } from "../shell/preferences.ts";

@@ -1,6 +1,6 @@
 /** What people decide: about the flags that they are shown, and, on the keeper, about each other. */
-import { requestId } from "../../vault/governance.ts";
-import type { Flag } from "../../vault/flags.ts";
+import { requestId } from "../../governance/governance.ts";
+import type { Flag } from "../../view/flags.ts";
 import { namespaceOf } from "../../vault/verdict.ts";
 import { FOLDERS, remove } from "./edits.ts";
 import { plantedIn, textsOf } from "./words.ts";

@@ -10,7 +10,7 @@ import { pathFault } from "../../okf/paths.ts";
 import type { Replica } from "../../replica.ts";
 import { applyPatch } from "../../text/patch.ts";
 import { decodePayload } from "../../vault/payload.ts";
-import { revisionId } from "../../vault/revisions.ts";
+import { revisionId } from "../../view/revisions.ts";
 import { mintedId, namespaceOf } from "../../vault/verdict.ts";
 import { Revisions } from "./oracle-tips.ts";
 
