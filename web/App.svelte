@@ -15,7 +15,8 @@
 
 <svelte:window
   onpopstate={followHistory}
-  onpagehide={rememberScroll} onscrollend={rememberScroll}
+  onpagehide={rememberScroll}
+  onscrollend={rememberScroll}
   onkeydown={runShortcut}
   onclick={followLink}
 />

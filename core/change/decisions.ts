@@ -3,7 +3,7 @@ import { toUtf8 } from "../bytes.ts";
 import { OkfError } from "../errors.ts";
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { merge } from "../text/merge.ts";
-import { meantBy } from "../view/crossing.ts";
+import { meantBy } from "../vault/crossing.ts";
 import { frontmatterOps, revised } from "./edits.ts";
 import { fieldOf } from "../vault/fields.ts";
 import { memberOf } from "../governance/governance.ts";

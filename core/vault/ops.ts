@@ -6,7 +6,7 @@ import { pathFault } from "../okf/paths.ts";
 import { type Field, SET_KEYS } from "../okf/content.ts";
 
 export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
-export const MAX_FIELD_LENGTH = 1024 * 1024;
+const MAX_FIELD_LENGTH = 1024 * 1024;
 export const MAX_FIELDS = 4096;
 
 const textOf = <Text extends string>(test: (text: string) => boolean) =>

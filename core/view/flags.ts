@@ -1,6 +1,6 @@
 import type { PageId } from "../ids.ts";
 import { collisions } from "./claims.ts";
-import { type Crossed, meantBy } from "./crossing.ts";
+import { type Crossed, meantBy } from "../vault/crossing.ts";
 import { loadPage } from "./page-rows.ts";
 import type { Authorship, Conflict, Page } from "../vault/page.ts";
 import { present, readPage } from "./present.ts";

@@ -36,7 +36,9 @@ export class Footnotes {
   readonly #cited = new Map<string, Note>();
 
   constructor(body: string, sources: readonly (Source | null)[]) {
-    this.#sources = new Map(sources.flatMap((source) => (source ? [[textOf(source.id).toLowerCase(), source]] : [])));
+    this.#sources = new Map(
+      sources.flatMap((source) => (source ? [[textOf(source.id).toLowerCase(), source]] : [])),
+    );
     const defined = Array.from(body.matchAll(/^ {0,3}\[\^([^\]\s]+)\]:/gm), ([, label = ""]) => label);
     this.#labels = new Set([...this.#sources.keys(), ...defined.map((label) => label.toLowerCase())]);
   }

@@ -4,7 +4,8 @@ import { withTask } from "./tasks.ts";
 const whole = (text) => ({ at: 0, text });
 
 test("ticks the task that is shown, past boxes that only look like tasks", () => {
-  const body = "```\r\n- [ ] code\r\n```\r\n\r\n- [ ] one `[ ]`\r\n  - [X] two\r\n\r\n> [!note]\r\n> - [ ] three\r\n";
+  const body =
+    "```\r\n- [ ] code\r\n```\r\n\r\n- [ ] one `[ ]`\r\n  - [X] two\r\n\r\n> [!note]\r\n> - [ ] three\r\n";
   expect(withTask(body, whole(body), 0, true)).toBe(body.replace("[ ] one", "[x] one"));
   expect(withTask(body, whole(body), 1, false)).toBe(body.replace("[X] two", "[ ] two"));
   expect(withTask(body, whole(body), 2, true)).toBe(body.replace("[ ] three", "[x] three"));

@@ -26,7 +26,8 @@
     if (!target || !from) return false;
     await vault.api.catalog.update();
     const [to] = await vault.api.links.follow(from, [{ form: "wiki", target }]);
-    if (to && router.visit === visit) navigate(pageUrl(vault.id, to.path) + visit.url.hash, { replace: true });
+    if (to && router.visit === visit)
+      navigate(pageUrl(vault.id, to.path) + visit.url.hash, { replace: true });
     return to !== undefined;
   }
 

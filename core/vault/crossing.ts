@@ -1,6 +1,6 @@
 /** Where a proposal and the changes that counted met, and neither's author had seen the other. */
-import { fieldOf } from "../vault/fields.ts";
-import type { PageState, Proposal, Register } from "../vault/state.ts";
+import { fieldOf } from "./fields.ts";
+import type { PageState, Proposal, Register } from "./state.ts";
 
 export interface Crossed {
   /** The fields that both set. */
