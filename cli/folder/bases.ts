@@ -114,12 +114,13 @@ export async function stampedBase(
 }
 
 /**
- * For a `_rev` that has no base: whether it is that of the last file that the folder showed before a compaction.
- * With any other, there is no telling what its author had not seen.
+ * For a `_rev` that has no base: whether it is that of the last file that the folder showed before a compaction,
+ * with no edit here since. With any other, there is no telling what its author had not seen.
  */
-export async function wasCurrent(pages: Pages, { shown, edits }: Bases, rev: string): Promise<boolean> {
+export async function wasCurrent(pages: Pages, { shown, past, edits }: Bases, rev: string): Promise<boolean> {
   const version = new Map(edits).get(rev)?.version ?? rev;
-  for (const base of shown.toReversed()) if (!(await holds(pages, base))) return base.version === version;
+  for (const base of shown.slice(past).reverse())
+    if (!(await holds(pages, base))) return base.version === version;
   return false;
 }
 
