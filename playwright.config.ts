@@ -26,7 +26,7 @@ export default defineConfig({
   testDir: "e2e",
   testMatch: "**/*.spec.ts",
   forbidOnly: Boolean(process.env.CI),
-  workers: process.env.CI ? 2 : 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: "list",

@@ -78,6 +78,7 @@ const unitTests = (): ViteUserConfig => ({
   test: {
     include: ["**/*.test.ts"],
     setupFiles: ["core/testing/setup.ts"],
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -92,6 +92,7 @@ for (const id of options.only ?? Object.keys(options.costs ? COST_ROWS : PEER_RO
       process.exitCode = 1;
       return { id, error: error.message };
     });
+  console.error(lineOf(row));
   rows.push(row);
 }
 

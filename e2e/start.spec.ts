@@ -145,3 +145,9 @@ test("a browser that lacks what is needed is told so", async ({ page, hub }) => 
   await expect(page.getByRole("alert")).toContainText("only on HTTPS or on localhost");
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
+
+test("an app whose worker cannot be fetched says so, and does not hang", async ({ page, hub }) => {
+  await page.route("**/assets/worker-*.js", (route) => route.abort());
+  await page.goto(await hub.invite());
+  await expect(page.getByText("Part of the app did not load")).toBeVisible();
+});

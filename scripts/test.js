@@ -1,27 +1,35 @@
 /** Runs every check and test, or the stages named as arguments, and ends with `N passed, N failed`. */
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { build, install } from "./setup.js";
-import { runPackage, stop } from "./shell.js";
+import { capturePackage, runPackage, stop } from "./shell.js";
 import { provideTestPrograms } from "./test-programs.js";
 
 const LAYERS = ["wasm", "core", "worker", "sw", "web", "cli", "server-bridge"];
+/** The slowest first. */
 const CHECKS = [
+  ["eslint", "--max-warnings", "0", "."],
   ["prettier", "--check", "--log-level", "warn", "."],
   ["typescript", "--project", "tsconfig.core.json"],
   ["typescript", "--project", "tsconfig.json"],
   ["svelte-check", "--tsconfig", "tsconfig.json", "--fail-on-warnings"],
-  ["eslint", "--max-warnings", "0", "."],
   ["dependency-cruiser", ...LAYERS],
   ["knip"],
 ];
 
 const total = { passed: 0, failed: 0 };
 
-function check([name, ...args]) {
-  console.log(`\n> ${name} ${args.join(" ")}`);
-  total[runPackage(name, args) ? "passed" : "failed"]++;
+async function lint() {
+  const waiting = CHECKS.values();
+  const work = async () => {
+    for (const [name, ...args] of waiting) {
+      const { succeeded, output } = await capturePackage(name, args);
+      console.log(`\n> ${name} ${args.join(" ")}\n${output}`.trimEnd());
+      total[succeeded ? "passed" : "failed"]++;
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
 }
 
 /** A runner that fails without a failed test, or reports nothing, counts as one failure. */
@@ -36,7 +44,7 @@ function suite(runSuite, countsOf) {
 }
 
 const STAGES = {
-  lint: () => CHECKS.forEach(check),
+  lint,
   unit: () =>
     suite(
       (report) => runPackage("vitest", ["run", "--reporter=dot", "--reporter=json", "--outputFile", report]),
@@ -60,6 +68,6 @@ if (stages.some((name) => name !== "lint")) {
   await provideTestPrograms();
   build();
 }
-for (const name of stages) STAGES[name]();
+for (const name of stages) await STAGES[name]();
 console.log(`\n${total.passed} passed, ${total.failed} failed`);
 process.exitCode = total.failed > 0 ? 1 : 0;

@@ -3,7 +3,7 @@
  * first page so waits for nothing but the store and the Markdown renderer.
  */
 import "./styles/base.css";
-import { vaultOf } from "../worker/client.ts";
+import { unloadable, vaultOf } from "../worker/client.ts";
 import { missingCapability } from "../worker/support.ts";
 import { holdSearch } from "./find/type-ahead.ts";
 import { lookUpEarly } from "./read/look-up.ts";
@@ -11,6 +11,8 @@ import { routeOf } from "./shell/routes.ts";
 
 /** A store that does not answer must not keep the app, which can say why, from loading. */
 const PATIENCE_MS = 3000;
+
+const explain = async (problem: string) => (await import("./start/unsupported.ts")).explain(problem);
 
 async function paintFirstPage(): Promise<HTMLElement | undefined> {
   const route = routeOf(location.pathname);
@@ -24,10 +26,12 @@ async function paintFirstPage(): Promise<HTMLElement | undefined> {
   return page && paintStandIn(route.vault, page);
 }
 
+void unloadable.then(() => explain("Part of the app did not load. Check the connection, then reload."));
+
 // Whatever goes wrong with the first page is met again, and shown, by the app.
 void Promise.all([missingCapability(), paintFirstPage().catch(() => undefined)]).then(
   async ([missing, standIn]) => {
-    if (missing) (await import("./start/unsupported.ts")).explain(missing);
+    if (missing) await explain(missing);
     else await (await import("./start-app.ts")).startApp();
     standIn?.remove();
   },

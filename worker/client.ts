@@ -12,6 +12,14 @@ export type { SyncStatus } from "./status.ts";
 export type Vault = Called<VaultApi>;
 
 const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+
+/** Resolves if the worker's script cannot be fetched, in which case no call is ever answered. */
+export const unloadable = new Promise<void>((resolve) => {
+  worker.addEventListener("error", (event) => {
+    if (!(event instanceof ErrorEvent)) resolve();
+  });
+});
+
 const remote = wrap(worker) as unknown as Called<{
   device: typeof Device;
   vaults: Record<VaultId, VaultApi>;

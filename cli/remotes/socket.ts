@@ -13,13 +13,10 @@ const GRACE_MILLISECONDS = 3000;
 
 /** Follows no redirect: a login is signed for the origin that the user named. */
 export function connectSocket(url: string): Promise<ByteStream> {
-  const { host, hostname, protocol } = new URL(url);
-  // Masks keep a client's bytes from misleading a proxy. Where none can read them, zeros spare both ends the work.
-  const isUnseen = protocol === "wss:" || ["localhost", "127.0.0.1", "[::1]"].includes(hostname);
+  const { host } = new URL(url);
   const socket = new WebSocket(url, {
     handshakeTimeout: HANDSHAKE_MILLISECONDS,
     maxPayload: 8 * MIB,
-    generateMask: isUnseen ? (mask) => mask.fill(0) : undefined,
   });
   const duplex = createWebSocketStream(socket);
   const { incoming } = streamOfPipes(duplex, duplex);

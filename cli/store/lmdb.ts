@@ -18,6 +18,8 @@ export const openEnvironment = (
 const VERSION = "\x7fversion";
 /** Address space, not disk. LMDB grows it as needed. */
 const MAP_BYTES = 2 ** 30;
+/** Snapshots open at once, in all processes together. LMDB's own 126 is within reach of a busy hub. */
+const MAX_READERS = 2048;
 
 /** A store in a directory of its own, which any number of processes may have open. */
 export class LmdbStore implements Store {
@@ -37,6 +39,7 @@ export class LmdbStore implements Store {
     this.#db = this.#attempt("open", () =>
       openEnvironment(dir, {
         mapSize: MAP_BYTES,
+        maxReaders: MAX_READERS,
         noMetaSync: !durable,
         encoder: { useRecords: false, moreTypes: true, variableMapSize: true },
       }),

@@ -41,6 +41,13 @@
     button?.focus({ preventScroll: true });
   }
 
+  /** Running the editor's code and mounting it would together make one long task. */
+  async function loadEditor() {
+    const editor = await import("../editor/Editor.svelte");
+    await new Promise((resolve) => setTimeout(resolve));
+    return editor;
+  }
+
   function toggle() {
     if (editing) return onclose();
     place = article && readingPlace(article);
@@ -91,7 +98,7 @@
       <AttachmentView {path} attachment={page.attachment} />
     {:else if editing}
       <Lazy load={() => import("../editor/Properties.svelte")} props={{ page }} />
-      <Lazy load={() => import("../editor/Editor.svelte")} props={{ page, place, onclose }} />
+      <Lazy load={loadEditor} props={{ page, place, onclose }} />
     {:else}
       <Markdown {path} {body} {title} {sources} ontick={editable ? ontick : undefined} />
     {/if}
