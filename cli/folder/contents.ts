@@ -2,12 +2,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { labelled } from "../../wasm/hash.ts";
-import type { SourceFile } from "../../core/bundle/source.ts";
+import { SMALL_BYTES, type SourceFile } from "../../core/bundle/source.ts";
 import { readChunks } from "../store/blobs.ts";
 import type { Found } from "./walk.ts";
-
-/** Up to this size, one call reads a file sooner than a stream opens it. */
-const SMALL_BYTES = 1024 * 1024;
 
 // Whole folders pass through this, and Node's own SHA-256 uses the processor's instructions for it.
 const hasher = () => createHash("sha256").update(labelled("blob"));

@@ -1,4 +1,4 @@
-/** Tells which file of the manifest each touched file used to be. */
+/** Pairs each touched file with the entry of the manifest that it came from. */
 import type { PageId } from "../../core/ids.ts";
 import { fileNameOf, foldPath, isMarkdown, withoutConflictSuffix } from "../../core/okf/paths.ts";
 import type { Entry, Manifest } from "./manifest.ts";

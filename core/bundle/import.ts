@@ -11,6 +11,9 @@ import { IGNORE_FILES, IgnoreRules } from "./ignore.ts";
 import { createFrom, derivedId, holdersFirst, type Incoming, readIncoming, says } from "./incoming.ts";
 import type { Remark, Source, SourceFile } from "./source.ts";
 
+/** A browser reads each file in another process, so one at a time would mostly wait. */
+const READS_AT_ONCE = 64;
+
 export interface ImportOptions {
   /** The vault's folder to put the files in. */
   readonly into?: string;
@@ -59,20 +62,27 @@ export async function importFiles(
   let done = 0;
   for (const batch of batchesOf(holdersFirst(sorted.inside), ({ size }) => size)) {
     const incoming: Incoming[] = [];
-    for (const file of batch) {
-      try {
-        const read = await readIncoming(replica, { ...file, path: joinPath(folder, file.path) });
-        if (!read.generated) incoming.push(read);
-      } catch (error) {
-        if (error instanceof OkfError && error.code === "no-key") throw error;
-        report.failed.push({ path: file.path, message: messageOf(error) });
+    for (let start = 0; start < batch.length; start += READS_AT_ONCE) {
+      const some = batch.slice(start, start + READS_AT_ONCE);
+      for (const read of await Promise.all(some.map((file) => attemptRead(replica, file, folder)))) {
+        if ("message" in read) report.failed.push(read);
+        else if (!read.generated) incoming.push(read);
       }
-      onProgress?.(++done, sorted.inside.length);
+      onProgress?.((done += some.length), sorted.inside.length);
     }
     const bringIn = (draft: Draft, file: Incoming) => importFile(draft, file, replace);
     for (const [file, outcome] of await changeEach(replica, incoming, bringIn)) tally(report, file, outcome);
   }
   return report;
+}
+
+async function attemptRead(replica: Replica, file: SourceFile, folder: string): Promise<Incoming | Remark> {
+  try {
+    return await readIncoming(replica, { ...file, path: joinPath(folder, file.path) });
+  } catch (error) {
+    if (error instanceof OkfError && error.code === "no-key") throw error;
+    return { path: file.path, message: messageOf(error) };
+  }
 }
 
 async function sortOut(files: readonly SourceFile[]) {

@@ -37,8 +37,14 @@ export async function* chunksOf(stream: ReadableStream<Bytes>): AsyncIterable<By
   }
 }
 
+/** Up to this size, one call reads a file sooner than a stream opens it. */
+export const SMALL_BYTES = 1024 * 1024;
+
 export const sourceOf = (path: string, blob: Blob): SourceFile => ({
   path,
   size: blob.size,
-  read: () => chunksOf(blob.stream()),
+  async *read() {
+    if (blob.size > SMALL_BYTES) yield* chunksOf(blob.stream());
+    else yield new Uint8Array(await blob.arrayBuffer());
+  },
 });

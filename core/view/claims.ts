@@ -1,6 +1,6 @@
 import { hash } from "../../wasm/hash.ts";
 import type { PageId } from "../ids.ts";
-import { foldPath, withoutConflictSuffix, withSuffix } from "../okf/paths.ts";
+import { byPath, foldPath, withoutConflictSuffix, withSuffix } from "../okf/paths.ts";
 import type { Listed } from "../vault/page.ts";
 import { type Claim, claimRows, collisionRows, pendingRows } from "./rows.ts";
 import type { PageState } from "../vault/state.ts";
@@ -80,9 +80,7 @@ export async function listPages(view: View): Promise<Listed[]> {
   const rows = new Map(await claimRows.range(view.reader));
   const { keys, over } = await overlayOf(view);
   for (const key of keys) rows.set(key, rows.get(key) ?? []);
-  return [...rows]
-    .flatMap(([key, claims]) => place(over(key, claims)))
-    .sort((left, right) => (left.path < right.path ? -1 : 1));
+  return [...rows].flatMap(([key, claims]) => place(over(key, claims))).sort(byPath);
 }
 
 export async function collisions(view: View): Promise<{ holder: PageId; loser: PageId }[]> {
