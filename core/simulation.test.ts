@@ -3,7 +3,7 @@ import { CHECKS } from "./testing/simulation/checks.ts";
 import { ON_THE_WAY, simulate, tally } from "./testing/simulation/simulate.ts";
 
 /** Seeds that have failed. A change to what the simulation does gives them other stories. */
-const PINNED = [384];
+const PINNED = [384, 6874, 8568];
 const SEEDS = [...Array.from({ length: 200 }, (_, index) => index + 1), ...PINNED];
 
 const outcomes = [];

@@ -139,3 +139,15 @@ test("an attachment cannot claim the digest of other bytes", async () => {
   );
   await expect(forged).rejects.toMatchObject({ code: "invalid" });
 });
+
+test.each([
+  ["deleted", (draft, holder) => draft.delete(holder)],
+  ["moved", (draft, holder) => draft.move(holder.id, "b.md")],
+])("a writer under review is not asked about a collision whose holder it has %s", async (_, end) => {
+  const { person, agent } = await reviewed();
+  await person.change((draft) => draft.create({ path: "a.md", ...parseFile("other"), collide: true }));
+  await exchange(person, agent);
+  const [{ holder }] = await agent.pages.flags();
+  await agent.change((draft) => end(draft, holder));
+  expect((await agent.pages.flags()).map(({ kind }) => kind)).toEqual(["proposal"]);
+});

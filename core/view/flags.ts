@@ -1,4 +1,5 @@
 import type { PageId } from "../ids.ts";
+import { foldPath } from "../okf/paths.ts";
 import { collisions } from "./claims.ts";
 import { type Crossed, meantBy } from "../vault/crossing.ts";
 import { loadPage } from "./page-rows.ts";
@@ -38,7 +39,9 @@ export async function openFlags(view: View): Promise<Flag[]> {
     flags.push(...(await flagsOf(view, id as PageId)));
   for (const ids of await collisions(view)) {
     const [page, holder] = [await readPage(view, ids.loser), await readPage(view, ids.holder)];
-    if (page && holder) flags.push({ kind: "collision", page, holder });
+    // This writer's own pending move or deletion of either may have ended it.
+    if (!page || !holder || (page.deleted ?? holder.deleted)) continue;
+    if (foldPath(page.claim) === foldPath(holder.claim)) flags.push({ kind: "collision", page, holder });
   }
   return flags;
 }
