@@ -1,5 +1,9 @@
 import { loadHashing } from "../wasm/hash.ts";
 import type { Bytes } from "./bytes.ts";
+import type { Draft } from "./change/draft.ts";
+import type * as Writing from "./change/writing.ts";
+import type { Governance } from "./governance/governance.ts";
+import type { GovernanceOp } from "./governance/ops.ts";
 import type { VaultId, WriterId } from "./ids.ts";
 import type { AdmitOptions, Receipt } from "./log/admit.ts";
 import type { Chunks } from "./log/blobs.ts";
@@ -18,15 +22,11 @@ import {
   systemRandom,
 } from "./ports.ts";
 import { grouped } from "./store/grouped.ts";
-import { readAttachment, storeAttachment, vaultCipher } from "./view/attachments.ts";
-import type { Draft } from "./change/draft.ts";
-import type { GovernanceOp } from "./governance/ops.ts";
-import type { Governance } from "./governance/governance.ts";
-import { type Change, Ledger } from "./view/ledger.ts";
 import type { Attachment } from "./vault/page.ts";
+import { readAttachment, storeAttachment, vaultCipher } from "./view/attachments.ts";
+import { type Change, Ledger } from "./view/ledger.ts";
 import { Pages } from "./view/pages.ts";
 import type { Commit } from "./view/view.ts";
-import type * as Writing from "./change/writing.ts";
 
 export interface ReplicaPorts {
   readonly store: Store;

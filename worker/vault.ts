@@ -1,8 +1,8 @@
 import { chunksOf } from "../core/bundle/source.ts";
-import type { PageId } from "../core/ids.ts";
-import { isLocked } from "../core/view/attachments.ts";
 import type { Draft } from "../core/change/draft.ts";
+import type { PageId } from "../core/ids.ts";
 import type { Attachment } from "../core/vault/page.ts";
+import { isLocked } from "../core/view/attachments.ts";
 import { appliedTo, type Called, forwarding, invoke, lazily } from "./calls.ts";
 import { entryOf } from "./registry.ts";
 import type { Session } from "./session.ts";

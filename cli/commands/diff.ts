@@ -1,8 +1,8 @@
 import { OkfError } from "../../core/errors.ts";
 import type { PageId } from "../../core/ids.ts";
 import type { Replica } from "../../core/replica.ts";
-import { pageDiff } from "../../core/view/page-diff.ts";
 import type { Page } from "../../core/vault/page.ts";
+import { pageDiff } from "../../core/view/page-diff.ts";
 import { replicaAtCheckpoint } from "../checkpoints.ts";
 import type { CommandSpec } from "../command.ts";
 import { diffLines } from "../pages/lines.ts";

@@ -1,7 +1,7 @@
 import { OkfError } from "../../core/errors.ts";
+import { memberOf } from "../../core/governance/governance.ts";
 import { findMember } from "../../core/people/members.ts";
 import { removeDevice, removeMember } from "../../core/people/requests.ts";
-import { memberOf } from "../../core/governance/governance.ts";
 import type { CommandSpec } from "../command.ts";
 import { askKeeper } from "../people/keeper.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { Option } from "commander";
 import { textIn } from "../../core/bundle/incoming.ts";
+import type { Draft } from "../../core/change/draft.ts";
 import { OkfError } from "../../core/errors.ts";
 import { parseFile } from "../../core/okf/file.ts";
-import type { Draft } from "../../core/change/draft.ts";
 import type { CommandSpec } from "../command.ts";
 import { styled } from "../output.ts";
 import { type FlagItem, flagItems, flagJson, type Side, SIDES } from "../pages/flag-items.ts";

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from "commander";
-import { findMember } from "../../core/people/members.ts";
 import { undoWriters } from "../../core/change/undo.ts";
+import { findMember } from "../../core/people/members.ts";
 import type { CommandSpec } from "../command.ts";
 import { inStep } from "../folder/in-step.ts";
 import { styled } from "../output.ts";

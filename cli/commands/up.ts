@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { OkfError } from "../../core/errors.ts";
+import { activeMember } from "../../core/governance/roster.ts";
 import { keyOf, vaultOf } from "../../core/people/found.ts";
 import { formatLink } from "../../core/people/links.ts";
 import type { Replica } from "../../core/replica.ts";
-import { activeMember } from "../../core/governance/roster.ts";
 import { counted } from "../../core/wording.ts";
 import { type Bridge, startBridge } from "../../server-bridge/bridge.ts";
 import { loadHashing } from "../../wasm/hash.ts";

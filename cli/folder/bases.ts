@@ -8,8 +8,8 @@ import { emitFile } from "../../core/okf/file.ts";
 import { Table } from "../../core/store/table.ts";
 import { wordDiff } from "../../core/text/words.ts";
 import type { Page, Shown } from "../../core/vault/page.ts";
-import type { Pages } from "../../core/view/pages.ts";
 import { versionOf } from "../../core/vault/version.ts";
+import type { Pages } from "../../core/view/pages.ts";
 import { type Entry, keyOf, type Manifest } from "./manifest.ts";
 
 export interface Base extends Shown {

@@ -2,10 +2,10 @@
 import { batchesOf, changeEach } from "../../core/bundle/batches.ts";
 import { filesOf } from "../../core/bundle/files.ts";
 import type { Incoming } from "../../core/bundle/incoming.ts";
+import type { Draft } from "../../core/change/draft.ts";
 import { OkfError } from "../../core/errors.ts";
 import type { PageId } from "../../core/ids.ts";
 import { Table } from "../../core/store/table.ts";
-import type { Draft } from "../../core/change/draft.ts";
 import type { Page } from "../../core/vault/page.ts";
 import { versionOf } from "../../core/vault/version.ts";
 import { type Bases, readBases, writeBases } from "./bases.ts";

@@ -1,8 +1,8 @@
 /** What one file means for the vault, and the ops that say so. */
 import { claimOf, createFrom, derivedId, type Incoming, says } from "../../core/bundle/incoming.ts";
 import type { Remark } from "../../core/bundle/source.ts";
-import type { PageId } from "../../core/ids.ts";
 import type { Draft } from "../../core/change/draft.ts";
+import type { PageId } from "../../core/ids.ts";
 import type { Page } from "../../core/vault/page.ts";
 import {
   type Base,

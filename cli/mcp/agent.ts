@@ -1,4 +1,5 @@
 import { OkfError } from "../../core/errors.ts";
+import { memberOf } from "../../core/governance/governance.ts";
 import { vaultOf } from "../../core/people/found.ts";
 import { answerRequests } from "../../core/people/keeper.ts";
 import { Pace } from "../../core/people/pace.ts";
@@ -7,7 +8,6 @@ import { Link } from "../../core/sync/link.ts";
 import type { AccessPolicy } from "../../core/sync/options.ts";
 import { pipe } from "../../core/sync/pipe.ts";
 import { serve } from "../../core/sync/serve.ts";
-import { memberOf } from "../../core/governance/governance.ts";
 import { Output } from "../output.ts";
 import { syncRemote } from "../remotes/sync.ts";
 import { generations } from "../replica/generations.ts";

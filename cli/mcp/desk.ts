@@ -1,13 +1,13 @@
 import { LRUCache } from "lru-cache";
 import { OkfError } from "../../core/errors.ts";
+import { memberOf } from "../../core/governance/governance.ts";
 import type { Content } from "../../core/okf/content.ts";
 import { listPeople, nameOf } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
 import { Catalog } from "../../core/search/catalog.ts";
 import type { LinkStatus } from "../../core/sync/status.ts";
-import { actorFor } from "../../core/view/attestations.ts";
-import { memberOf } from "../../core/governance/governance.ts";
 import type { Authorship, Page, Shown } from "../../core/vault/page.ts";
+import { actorFor } from "../../core/view/attestations.ts";
 import { describeTerms } from "../people/terms.ts";
 import { inline, when } from "./reply.ts";
 

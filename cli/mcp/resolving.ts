@@ -1,12 +1,12 @@
 /** The tool that settles a conflict, a collision of names or a replaced value. */
 import * as z from "zod";
+import type { Draft } from "../../core/change/draft.ts";
 import { OkfError } from "../../core/errors.ts";
 import { findPage } from "../../core/intents/find.ts";
 import { emitFile } from "../../core/okf/file.ts";
 import { unifiedDiff } from "../../core/text/words.ts";
-import type { Draft } from "../../core/change/draft.ts";
-import type { Flag } from "../../core/view/flags.ts";
 import type { Page } from "../../core/vault/page.ts";
+import type { Flag } from "../../core/view/flags.ts";
 import { hash } from "../../wasm/hash.ts";
 import type { Desk } from "./desk.ts";
 import { generatedBy } from "./provenance.ts";

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { OkfError } from "../../core/errors.ts";
-import { parseLink } from "../../core/people/links.ts";
 import { memberOf } from "../../core/governance/governance.ts";
+import { parseLink } from "../../core/people/links.ts";
 import { loadHashing } from "../../wasm/hash.ts";
 import { configDir } from "../config.ts";
 import type { Output } from "../output.ts";

@@ -1,10 +1,10 @@
+import type { Draft } from "../../core/change/draft.ts";
 import { nameOf } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
 import { unifiedDiff } from "../../core/text/words.ts";
-import type { Draft } from "../../core/change/draft.ts";
+import type { Page } from "../../core/vault/page.ts";
 import type { Flag } from "../../core/view/flags.ts";
 import { comparedText } from "../../core/view/page-diff.ts";
-import type { Page } from "../../core/vault/page.ts";
 import { hash } from "../../wasm/hash.ts";
 
 export const SIDES = ["current", "other", "both"] as const;

@@ -1,11 +1,11 @@
+import type { Draft } from "../../core/change/draft.ts";
 import type { WriterId } from "../../core/ids.ts";
 import { nameOf } from "../../core/people/members.ts";
 import type { Replica } from "../../core/replica.ts";
 import { unifiedDiff } from "../../core/text/words.ts";
-import type { Draft } from "../../core/change/draft.ts";
-import { comparedText, pageDiff } from "../../core/view/page-diff.ts";
 import type { Authorship, Page } from "../../core/vault/page.ts";
 import type { Objection } from "../../core/vault/state.ts";
+import { comparedText, pageDiff } from "../../core/view/page-diff.ts";
 import { hash } from "../../wasm/hash.ts";
 
 export interface Item {

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { Terms } from "../../core/people/terms.ts";
 import { type Role, ROLES } from "../../core/governance/ops.ts";
+import type { Terms } from "../../core/people/terms.ts";
 import { wholeNumber } from "../command.ts";
 
 export interface TermOptions {

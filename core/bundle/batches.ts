@@ -1,6 +1,6 @@
+import type { Draft } from "../change/draft.ts";
 import { type ErrorCode, OkfError } from "../errors.ts";
 import type { ChangeOptions, Replica } from "../replica.ts";
-import type { Draft } from "../change/draft.ts";
 
 /** What is held in memory, and committed, at a time. */
 const BATCH_BYTES = 16 * 1024 * 1024;

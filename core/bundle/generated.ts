@@ -4,8 +4,8 @@ import { encodePath, escapeText } from "../okf/link-text.ts";
 import { fileNameOf, folderOf, withoutMarkdownExtension } from "../okf/paths.ts";
 import { fieldText } from "../okf/values.ts";
 import type { Replica } from "../replica.ts";
-import type { PageEvent } from "../view/history.ts";
 import type { Page } from "../vault/page.ts";
+import type { PageEvent } from "../view/history.ts";
 import type { Contents } from "./layout.ts";
 import { sealed } from "./seal.ts";
 

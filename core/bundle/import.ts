@@ -1,9 +1,9 @@
 import { fromUtf8 } from "../bytes.ts";
+import type { Draft } from "../change/draft.ts";
 import { messageOf, OkfError } from "../errors.ts";
 import { collect } from "../log/blobs.ts";
 import { fileNameOf, joinPath, tidyPath } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
-import type { Draft } from "../change/draft.ts";
 import { MAX_TEXT_BYTES } from "../vault/ops.ts";
 import { batchesOf, changeEach } from "./batches.ts";
 import type { OnProgress } from "./files.ts";

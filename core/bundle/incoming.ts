@@ -1,12 +1,12 @@
 /** A file on its way into a vault, by import or from a working folder. */
 import { hash } from "../../wasm/hash.ts";
 import { type Bytes, concat } from "../bytes.ts";
+import type { Draft } from "../change/draft.ts";
 import type { PageId } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import { emitFile, parseFile, type Stamp } from "../okf/file.ts";
 import { byPath, isMarkdown, withoutConflictSuffix } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
-import type { Draft } from "../change/draft.ts";
 import { MAX_TEXT_BYTES } from "../vault/ops.ts";
 import type { Attachment, Page } from "../vault/page.ts";
 import { copyPath } from "./layout.ts";

@@ -1,8 +1,8 @@
 /** Where a vault's pages go as files, so that no two names collide on any file system. */
 import type { PageId } from "../ids.ts";
 import { folderOf, foldPath, joinPath, withSuffix } from "../okf/paths.ts";
-import { copyMark } from "../view/claims.ts";
 import type { Listed } from "../vault/page.ts";
+import { copyMark } from "../view/claims.ts";
 
 export const LOG_PATH = "log.md";
 

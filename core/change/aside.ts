@@ -5,14 +5,14 @@ import { awaitedBlobs, Chains, EMPTY_LOG } from "../log/chain.ts";
 import { opKey } from "../log/order.ts";
 import type { SignedRecord } from "../log/record.ts";
 import { sortable, Table } from "../store/table.ts";
-import { entriesOf, openRecord } from "../view/entries.ts";
 import { makesRevision, type PageOp } from "../vault/ops.ts";
 import { decodePayload, encodePayload, type Op } from "../vault/payload.ts";
+import { entriesOf, openRecord } from "../view/entries.ts";
 import { allRecords, rebuildView } from "../view/rebuild.ts";
-import { type Pen, Recorder, recordGovernance } from "./recorder.ts";
 import { foldRecords } from "../view/records.ts";
 import { eventRows, keyIn } from "../view/rows.ts";
 import type { Commit } from "../view/view.ts";
+import { type Pen, Recorder, recordGovernance } from "./recorder.ts";
 
 /** In the order in which to sign them again: a record's payload, and the places that its ops had. */
 const asideRows = new Table<{ readonly payload: Bytes; readonly keys: readonly OpKey[] }>("aside");

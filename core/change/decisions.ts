@@ -1,21 +1,21 @@
 /** The ops with which somebody settles a flag, or goes back in a page's history. */
 import { toUtf8 } from "../bytes.ts";
 import { OkfError } from "../errors.ts";
+import { memberOf } from "../governance/governance.ts";
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { merge } from "../text/merge.ts";
 import { meantBy } from "../vault/crossing.ts";
-import { frontmatterOps, revised } from "./edits.ts";
 import { fieldOf } from "../vault/fields.ts";
-import { memberOf } from "../governance/governance.ts";
-import { pageAsOf } from "../view/history.ts";
 import type { PageOp } from "../vault/ops.ts";
-import { loadPage } from "../view/page-rows.ts";
 import type { Authorship, Page } from "../vault/page.ts";
-import { present, stateOf } from "../view/present.ts";
-import { revisionOf, textOf } from "../view/revisions.ts";
 import type { PageState, Register } from "../vault/state.ts";
 import { versionOfState } from "../vault/version.ts";
+import { pageAsOf } from "../view/history.ts";
+import { loadPage } from "../view/page-rows.ts";
+import { present, stateOf } from "../view/present.ts";
+import { revisionOf, textOf } from "../view/revisions.ts";
 import { ownStanding, type View } from "../view/view.ts";
+import { frontmatterOps, revised } from "./edits.ts";
 
 export type Keep = "page" | "tip" | "both" | { readonly body: string };
 

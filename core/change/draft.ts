@@ -4,7 +4,13 @@ import type { OpKey, PageId, RevisionId, Version } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import type { Random } from "../ports.ts";
 import { applyPatch, type Patch } from "../text/patch.ts";
+import type { CheckpointOp, PageOp } from "../vault/ops.ts";
+import type { Attachment, Authorship, Page, Shown } from "../vault/page.ts";
+import { mintedId } from "../vault/verdict.ts";
+import { versionOf, versionOfState } from "../vault/version.ts";
 import { claimantsOf } from "../view/claims.ts";
+import { mergeTips, readPage, readPageAt, stateOf } from "../view/present.ts";
+import { type Commit, ownStanding } from "../view/view.ts";
 import {
   acceptance,
   combination,
@@ -15,14 +21,8 @@ import {
   unclobbering,
 } from "./decisions.ts";
 import { frontmatterOps, revised } from "./edits.ts";
-import type { CheckpointOp, PageOp } from "../vault/ops.ts";
-import type { Attachment, Authorship, Page, Shown } from "../vault/page.ts";
-import { mergeTips, readPage, readPageAt, stateOf } from "../view/present.ts";
 import type { Recorder } from "./recorder.ts";
 import { refusalOf } from "./refusals.ts";
-import { mintedId } from "../vault/verdict.ts";
-import { versionOf, versionOfState } from "../vault/version.ts";
-import { type Commit, ownStanding } from "../view/view.ts";
 
 export type NewFile = {
   readonly path: string;

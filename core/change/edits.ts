@@ -6,8 +6,8 @@ import { diff } from "../text/diff.ts";
 import { fieldOf, membersOf } from "../vault/fields.ts";
 import { MAX_TEXT_BYTES, type OpOf, type PageOp } from "../vault/ops.ts";
 import type { Attachment } from "../vault/page.ts";
-import { revisionId, textOf } from "../view/revisions.ts";
 import type { FieldState } from "../vault/state.ts";
+import { revisionId, textOf } from "../view/revisions.ts";
 import type { View } from "../view/view.ts";
 
 type Frontmatter = Omit<Content, "body">;

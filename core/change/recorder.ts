@@ -1,4 +1,6 @@
 import { OkfError } from "../errors.ts";
+import { standingOf } from "../governance/governance.ts";
+import type { GovernanceOp } from "../governance/ops.ts";
 import type { OpKey } from "../ids.ts";
 import { author, nextCounter } from "../log/author.ts";
 import { Chains } from "../log/chain.ts";
@@ -6,14 +8,12 @@ import type { Cipher } from "../log/cipher.ts";
 import { opKey } from "../log/order.ts";
 import { MAX_RECORD_BYTES, type SignedRecord } from "../log/record.ts";
 import type { Clock, Signer } from "../ports.ts";
-import { vaultCipher } from "../view/attachments.ts";
-import { foldPage } from "../view/fold.ts";
-import type { GovernanceOp } from "../governance/ops.ts";
-import { standingOf } from "../governance/governance.ts";
 import { type CheckpointOp, makesRevision, type PageOp } from "../vault/ops.ts";
 import { type EncodedOp, encodeOp, joinPayload, PAYLOAD_FORMAT, type Payload } from "../vault/payload.ts";
-import { listRecord } from "../view/records.ts";
 import type { Verdict } from "../vault/verdict.ts";
+import { vaultCipher } from "../view/attachments.ts";
+import { foldPage } from "../view/fold.ts";
+import { listRecord } from "../view/records.ts";
 import type { Commit } from "../view/view.ts";
 
 /** Leaves room for an envelope with many deps, so that a full record seldom spills into a blob. */

@@ -3,8 +3,8 @@ import { type Content, type Field, SET_KEYS } from "../okf/content.ts";
 import { withEntries } from "../okf/fields.ts";
 import type { Replica } from "../replica.ts";
 import { merge } from "../text/merge.ts";
-import type { Draft } from "./draft.ts";
 import type { Page } from "../vault/page.ts";
+import type { Draft } from "./draft.ts";
 
 /** A page before and after some ops in a row by the writers in question. */
 interface Run {

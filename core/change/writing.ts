@@ -1,12 +1,12 @@
 /** All that a commit may do. A replica loads it on its first write, so that showing a page waits for none of it. */
+import type { GovernanceOp } from "../governance/ops.ts";
 import { admit, type AdmitOptions, type Receipt } from "../log/admit.ts";
 import type { SignedRecord } from "../log/record.ts";
 import type { Random } from "../ports.ts";
-import { Draft } from "./draft.ts";
-import type { GovernanceOp } from "../governance/ops.ts";
-import { type Pen, Recorder, recordGovernance } from "./recorder.ts";
 import { foldRecords } from "../view/records.ts";
 import type { Commit } from "../view/view.ts";
+import { Draft } from "./draft.ts";
+import { type Pen, Recorder, recordGovernance } from "./recorder.ts";
 
 export { reauthor, setAside } from "./aside.ts";
 export { rebuildView } from "../view/rebuild.ts";

@@ -1,10 +1,10 @@
+import type { Draft } from "../change/draft.ts";
 import { OkfError } from "../errors.ts";
 import type { BlobId, PageId, VaultId, Version } from "../ids.ts";
 import { storeBlob } from "../log/blobs.ts";
 import type { Replica } from "../replica.ts";
 import { merge } from "../text/merge.ts";
 import type { Crossed } from "../vault/crossing.ts";
-import type { Draft } from "../change/draft.ts";
 import type { Conflict, Page } from "../vault/page.ts";
 import { filling } from "./compact.ts";
 

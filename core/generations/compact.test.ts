@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { toUtf8 } from "../bytes.ts";
+import { standingOf } from "../governance/governance.ts";
 import { cipherOf } from "../log/cipher.ts";
 import { vaultName } from "../people/found.ts";
 import { listPeople } from "../people/members.ts";
@@ -7,7 +8,6 @@ import { removeMember, request, setPolicy } from "../people/requests.ts";
 import { paths, team } from "../people/testing/team.ts";
 import type { Replica } from "../replica.ts";
 import { deliver, newReplica, pageAt, read, write } from "../testing/replicas.ts";
-import { standingOf } from "../governance/governance.ts";
 import { carryAcross, latestAfter } from "./carry.ts";
 import { makeSuccessor } from "./compact.ts";
 

@@ -1,19 +1,19 @@
 /** Compaction: a successor vault with the same pages and people, and none of the history. */
+import type { Draft } from "../change/draft.ts";
 import { OkfError } from "../errors.ts";
+import { type Governance, requestId } from "../governance/governance.ts";
+import type { Change, GovernanceOp, GovernanceOpOf } from "../governance/ops.ts";
+import { activeMember } from "../governance/roster.ts";
+import { byId } from "../governance/sorted.ts";
 import type { PageId, RecordId, VaultId } from "../ids.ts";
 import type { Content } from "../okf/content.ts";
 import { withSuffix } from "../okf/paths.ts";
 import { firstOp, vaultName, vaultOf } from "../people/found.ts";
 import { assertOpen, ownMember } from "../people/members.ts";
 import type { Replica } from "../replica.ts";
-import { isLocked } from "../view/attachments.ts";
-import type { Draft } from "../change/draft.ts";
-import type { Flag } from "../view/flags.ts";
-import type { Change, GovernanceOp, GovernanceOpOf } from "../governance/ops.ts";
-import { type Governance, requestId } from "../governance/governance.ts";
 import type { Attachment, Page } from "../vault/page.ts";
-import { activeMember } from "../governance/roster.ts";
-import { byId } from "../governance/sorted.ts";
+import { isLocked } from "../view/attachments.ts";
+import type { Flag } from "../view/flags.ts";
 
 const BATCH = 256;
 const EMPTY: Content = { fields: [], body: "" };

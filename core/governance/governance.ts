@@ -4,8 +4,8 @@
  */
 import type { RecordId, VaultId, WriterId } from "../ids.ts";
 import { placeOf } from "../log/order.ts";
-import type { Change, GovernanceOp, GovernanceOpOf, Seqs } from "./ops.ts";
 import type { Authorship } from "../vault/page.ts";
+import type { Change, GovernanceOp, GovernanceOpOf, Seqs } from "./ops.ts";
 import { activeMember, admit, amend, type Member, type Roster, type Term } from "./roster.ts";
 import { byId, type Sorted } from "./sorted.ts";
 

@@ -1,5 +1,7 @@
 /** A move, and the rewriting of every link that it would break, as one record. */
+import type { Draft } from "../change/draft.ts";
 import { OkfError } from "../errors.ts";
+import { standingOf } from "../governance/governance.ts";
 import type { PageId } from "../ids.ts";
 import type { Named } from "../okf/directory.ts";
 import {
@@ -17,8 +19,6 @@ import type { Replica } from "../replica.ts";
 import { Catalog } from "../search/catalog.ts";
 import { type Atlas, pagesLinking } from "../search/relations.ts";
 import { linksNaming, namesOf } from "../search/terms.ts";
-import type { Draft } from "../change/draft.ts";
-import { standingOf } from "../governance/governance.ts";
 import { isWithin } from "../vault/verdict.ts";
 
 export interface Moved {

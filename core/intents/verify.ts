@@ -6,8 +6,8 @@ import { lifted } from "../okf/file.ts";
 import { entryOf } from "../okf/values.ts";
 import { ownMember } from "../people/members.ts";
 import type { Replica } from "../replica.ts";
-import { actorFor } from "../view/attestations.ts";
 import type { Shown } from "../vault/page.ts";
+import { actorFor } from "../view/attestations.ts";
 
 /** Adds this member to the page's `verified`, signed for the text that they were shown. */
 export function verifyPage(

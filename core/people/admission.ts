@@ -1,12 +1,12 @@
 /** Whether a key that has logged in to a hub may sync with a vault there. */
 import { OkfError } from "../errors.ts";
+import type { Governance, Invite } from "../governance/governance.ts";
+import type { Admission, GovernanceOp } from "../governance/ops.ts";
+import { activeMember, isRevoked, type Member } from "../governance/roster.ts";
+import { byId } from "../governance/sorted.ts";
 import type { WriterId } from "../ids.ts";
 import type { Replica } from "../replica.ts";
 import type { Visit } from "../sync/login.ts";
-import type { Admission, GovernanceOp } from "../governance/ops.ts";
-import type { Governance, Invite } from "../governance/governance.ts";
-import { activeMember, isRevoked, type Member } from "../governance/roster.ts";
-import { byId } from "../governance/sorted.ts";
 import { inviteFor } from "./invites.ts";
 import { fittedName } from "./names.ts";
 

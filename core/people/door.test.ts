@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { HOLD_LIMIT, memberOf } from "../governance/governance.ts";
 import { cipherOf } from "../log/cipher.ts";
 import { Link } from "../sync/link.ts";
 import { deliver, newReplica, newVault, read, write } from "../testing/replicas.ts";
-import { HOLD_LIMIT, memberOf } from "../governance/governance.ts";
 import { vaultName } from "./found.ts";
 import { createInvite, withdrawInvite } from "./invites.ts";
 import { answerRequests, handOver } from "./keeper.ts";

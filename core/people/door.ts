@@ -1,12 +1,12 @@
 import { messageOf, OkfError } from "../errors.ts";
+import { isRevoked } from "../governance/roster.ts";
+import { byId } from "../governance/sorted.ts";
 import type { WriterId } from "../ids.ts";
 import type { ByteStream } from "../ports.ts";
 import type { Replica } from "../replica.ts";
 import { refuse, type Visit, welcome } from "../sync/login.ts";
 import type { AccessPolicy } from "../sync/options.ts";
 import { serve } from "../sync/serve.ts";
-import { isRevoked } from "../governance/roster.ts";
-import { byId } from "../governance/sorted.ts";
 import { admitVisitor, removed } from "./admission.ts";
 import { storable } from "./intake.ts";
 import { admitByAccess, answerRequests } from "./keeper.ts";

@@ -1,7 +1,7 @@
 import { OkfError } from "../errors.ts";
+import { foundingOp, type GovernanceOpOf } from "../governance/ops.ts";
 import type { VaultId } from "../ids.ts";
 import type { Replica } from "../replica.ts";
-import { foundingOp, type GovernanceOpOf } from "../governance/ops.ts";
 import { fittedName } from "./names.ts";
 import { openText, recoveryKeyOf, sealText } from "./secrets.ts";
 

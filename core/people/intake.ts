@@ -1,10 +1,10 @@
 /** Which records a replica that serves others takes from them. Their verdicts are not its concern. */
-import type { WriterId } from "../ids.ts";
-import { byOrder, positionOf } from "../log/order.ts";
-import type { SignedRecord } from "../log/record.ts";
 import { type Governance, HOLD_LIMIT } from "../governance/governance.ts";
 import type { Term } from "../governance/roster.ts";
 import { byId } from "../governance/sorted.ts";
+import type { WriterId } from "../ids.ts";
+import { byOrder, positionOf } from "../log/order.ts";
+import type { SignedRecord } from "../log/record.ts";
 
 const writes = ({ verdict }: Term) => verdict === "accepted" || verdict === "review";
 

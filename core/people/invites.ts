@@ -1,9 +1,9 @@
 import { hash } from "../../wasm/hash.ts";
 import { OkfError } from "../errors.ts";
+import { type Governance, type Invite, MAX_OPEN, mayInvite } from "../governance/governance.ts";
+import type { Role } from "../governance/ops.ts";
 import type { WriterId } from "../ids.ts";
 import type { Replica } from "../replica.ts";
-import type { Role } from "../governance/ops.ts";
-import { type Governance, type Invite, MAX_OPEN, mayInvite } from "../governance/governance.ts";
 import { keyOf, vaultOf } from "./found.ts";
 import { formatLink, hubOf, newSecret } from "./links.ts";
 import { assertOpen, ownMember } from "./members.ts";

@@ -1,11 +1,11 @@
 /** What the keeper's replica does by itself. On any other replica these do nothing. */
+import { type Governance, grant, mayRequest, type Request } from "../governance/governance.ts";
+import type { Change, GovernanceOp, Seqs } from "../governance/ops.ts";
+import { concerned } from "../governance/roster.ts";
+import { byId } from "../governance/sorted.ts";
 import type { WriterId } from "../ids.ts";
 import type { Heads } from "../log/chain.ts";
 import type { Replica } from "../replica.ts";
-import type { Change, GovernanceOp, Seqs } from "../governance/ops.ts";
-import { type Governance, grant, mayRequest, type Request } from "../governance/governance.ts";
-import { concerned } from "../governance/roster.ts";
-import { byId } from "../governance/sorted.ts";
 import { fittedName } from "./names.ts";
 
 export const isKeeper = ({ writer, governance }: Replica): boolean =>

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { systemRandom } from "../ports.ts";
 import { displayName } from "../governance/ops.ts";
+import { systemRandom } from "../ports.ts";
 import { formatHostingLink, formatLink, newSecret, parseHostingLink, parseLink } from "./links.ts";
 import { fittedName } from "./names.ts";
 import { parseRecoveryKey, recoveryKeyOf } from "./secrets.ts";

@@ -1,10 +1,10 @@
 import { OkfError } from "../errors.ts";
-import type { WriterId } from "../ids.ts";
-import type { Replica } from "../replica.ts";
-import type { Profile } from "../governance/ops.ts";
 import { type Governance, type Invite, memberOf, type Request } from "../governance/governance.ts";
+import type { Profile } from "../governance/ops.ts";
 import { activeMember, isRevoked, type Member } from "../governance/roster.ts";
 import { byId } from "../governance/sorted.ts";
+import type { WriterId } from "../ids.ts";
+import type { Replica } from "../replica.ts";
 import { termsOf } from "./terms.ts";
 
 export interface DeviceListing {

@@ -1,8 +1,8 @@
+import { memberOf } from "../governance/governance.ts";
 import type { WriterId } from "../ids.ts";
 import type { SignedRecord } from "../log/record.ts";
 import type { Clock } from "../ports.ts";
 import type { Replica } from "../replica.ts";
-import { memberOf } from "../governance/governance.ts";
 
 const MINUTE = 60_000;
 /** A waiting record looks at its member's policy this often, so that lifting a ceiling takes effect. */

@@ -1,10 +1,10 @@
 /** What members ask of the keeper. Each fails at once, and writes nothing, if the keeper would decline it. */
 import { OkfError } from "../errors.ts";
+import { type Governance, grant, MAX_OPEN, mayRequest, requestId } from "../governance/governance.ts";
+import type { Change, Role } from "../governance/ops.ts";
+import { byId } from "../governance/sorted.ts";
 import type { WriterId } from "../ids.ts";
 import type { Replica } from "../replica.ts";
-import type { Change, Role } from "../governance/ops.ts";
-import { type Governance, grant, MAX_OPEN, mayRequest, requestId } from "../governance/governance.ts";
-import { byId } from "../governance/sorted.ts";
 import { seqsFor, strandsOthers } from "./keeper.ts";
 import { assertOpen, findMember, ownMember } from "./members.ts";
 import { checkedName } from "./names.ts";

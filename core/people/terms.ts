@@ -1,7 +1,7 @@
 import { OkfError } from "../errors.ts";
+import { MAX_NAMESPACES, type Policy } from "../governance/ops.ts";
 import { pathFault } from "../okf/paths.ts";
 import type { Replica } from "../replica.ts";
-import { MAX_NAMESPACES, type Policy } from "../governance/ops.ts";
 import { namespaceOf } from "../vault/verdict.ts";
 import { keyOf } from "./found.ts";
 import { openText, sealText } from "./secrets.ts";

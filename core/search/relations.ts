@@ -2,8 +2,8 @@
 import type { PageId } from "../ids.ts";
 import { type Directory, type Named, type Names, type Resolution, resolveLink } from "../okf/directory.ts";
 import { linksOf } from "../okf/field-links.ts";
-import type { Reference } from "../okf/references.ts";
 import { byPath, fileNameOf, foldPath, isMarkdown, withoutMarkdownExtension } from "../okf/paths.ts";
+import type { Reference } from "../okf/references.ts";
 import type { Page } from "../vault/page.ts";
 import type { Reading, Slot } from "./reading.ts";
 import { excerpt, flattened, type Snippet } from "./snippet.ts";

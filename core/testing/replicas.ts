@@ -1,11 +1,11 @@
-import { signerFromSeed } from "../log/keys.ts";
+import { admissionOp, foundingOp } from "../governance/ops.ts";
 import { collect, storeBlob } from "../log/blobs.ts";
+import { signerFromSeed } from "../log/keys.ts";
 import { spillOf, type SignedRecord } from "../log/record.ts";
 import { emitFile, parseFile } from "../okf/file.ts";
 import { systemRandom } from "../ports.ts";
 import { Replica, type ReplicaPorts } from "../replica.ts";
 import { MemoryBlobs, MemoryStore } from "../store/memory.ts";
-import { admissionOp, foundingOp } from "../governance/ops.ts";
 import type { Page } from "../vault/page.ts";
 
 /** An empty replica in memory. */

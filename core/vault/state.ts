@@ -1,6 +1,6 @@
+import type { standingOf } from "../governance/governance.ts";
 import type { OpKey, RevisionId, WriterId } from "../ids.ts";
 import type { Frame } from "../okf/content.ts";
-import type { standingOf } from "../governance/governance.ts";
 import type { Authorship } from "./page.ts";
 
 export interface Written<Value> {

@@ -1,9 +1,9 @@
 import { hash } from "../../wasm/hash.ts";
+import type { standingOf } from "../governance/governance.ts";
 import type { PageId, WriterId } from "../ids.ts";
 import type { Cipher } from "../log/cipher.ts";
 import { foldPath } from "../okf/paths.ts";
 import { apply, type AuditFlag, type Step } from "./apply.ts";
-import type { standingOf } from "../governance/governance.ts";
 import type { OpFault, PageOp } from "./ops.ts";
 import type { Objection, PageRow, PageState, Proposal } from "./state.ts";
 

@@ -1,9 +1,9 @@
 import type { Bytes } from "../bytes.ts";
 import { OkfError } from "../errors.ts";
+import type { Governance } from "../governance/governance.ts";
 import { type Chunks, measure, storeBlob } from "../log/blobs.ts";
 import type { Cipher } from "../log/cipher.ts";
 import type { BlobStore } from "../ports.ts";
-import type { Governance } from "../governance/governance.ts";
 import type { Attachment } from "../vault/page.ts";
 
 export async function storeAttachment(

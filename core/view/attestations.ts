@@ -1,9 +1,9 @@
 /** Anybody can type a verification into a file. Only its verifier can sign one. */
+import { type Governance, memberOf } from "../governance/governance.ts";
+import type { Profile } from "../governance/ops.ts";
 import { instantOf, type Verification, verificationsOf } from "../okf/facts.ts";
 import { itemOf, textOf } from "../okf/values.ts";
 import { isMapping } from "../okf/yaml.ts";
-import type { Profile } from "../governance/ops.ts";
-import { type Governance, memberOf } from "../governance/governance.ts";
 import type { Page } from "../vault/page.ts";
 
 /** A member as OKF names an actor. Whatever an agent is called, it never reads as a person. */

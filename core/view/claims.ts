@@ -2,8 +2,8 @@ import { hash } from "../../wasm/hash.ts";
 import type { PageId } from "../ids.ts";
 import { byPath, foldPath, withoutConflictSuffix, withSuffix } from "../okf/paths.ts";
 import type { Listed } from "../vault/page.ts";
-import { type Claim, claimRows, collisionRows, pendingRows } from "./rows.ts";
 import type { PageState } from "../vault/state.ts";
+import { type Claim, claimRows, collisionRows, pendingRows } from "./rows.ts";
 import type { Commit, View } from "./view.ts";
 
 const keyOf = (path: string) => hash("path", foldPath(path)).slice(0, 32);

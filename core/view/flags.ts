@@ -1,12 +1,12 @@
 import type { PageId } from "../ids.ts";
 import { foldPath } from "../okf/paths.ts";
-import { collisions } from "./claims.ts";
 import { type Crossed, meantBy } from "../vault/crossing.ts";
-import { loadPage } from "./page-rows.ts";
 import type { Authorship, Conflict, Page } from "../vault/page.ts";
+import type { Objection } from "../vault/state.ts";
+import { collisions } from "./claims.ts";
+import { loadPage } from "./page-rows.ts";
 import { present, readPage } from "./present.ts";
 import { attentionRows } from "./rows.ts";
-import type { Objection } from "../vault/state.ts";
 import type { View } from "./view.ts";
 
 /** Something that is open, and waits for somebody's decision. */

@@ -1,13 +1,13 @@
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import type { Reader } from "../ports.ts";
+import type { PageRow } from "../vault/state.ts";
+import type { Verdict } from "../vault/verdict.ts";
 import { entryAt } from "./entries.ts";
 import { indexPage } from "./indexes.ts";
 import { type FoldedPage, loadPage, storePage } from "./page-rows.ts";
 import { keepRevision, type Made, revisionOf } from "./revisions.ts";
 import { auditRows, type EventRow, eventRows, keyIn, revisionRows } from "./rows.ts";
-import type { PageRow } from "../vault/state.ts";
 import { type Outcome, step } from "./step.ts";
-import type { Verdict } from "../vault/verdict.ts";
 import { type Commit, type Entry, forgetMemos } from "./view.ts";
 
 const SNAPSHOT_EVERY = 16;

@@ -2,14 +2,14 @@ import type { OpKey, PageId, WriterId } from "../ids.ts";
 import { opKey, placeOf } from "../log/order.ts";
 import { sortable } from "../store/table.ts";
 import type { AuditFlag } from "../vault/apply.ts";
+import type { Authorship, Page } from "../vault/page.ts";
+import type { PageRow } from "../vault/state.ts";
+import type { Verdict } from "../vault/verdict.ts";
 import { entryAt } from "./entries.ts";
 import { sinceSnapshot } from "./fold.ts";
-import type { Authorship, Page } from "../vault/page.ts";
 import { present } from "./present.ts";
 import { auditRows, type EventRow, eventRows, keyIn, milestoneRows, timelineRows } from "./rows.ts";
-import type { PageRow } from "../vault/state.ts";
 import { step } from "./step.ts";
-import type { Verdict } from "../vault/verdict.ts";
 import type { View } from "./view.ts";
 
 export interface PageEvent extends Omit<EventRow, "after" | "at"> {

@@ -1,7 +1,7 @@
 import type { PageId } from "../ids.ts";
+import { ownProposal, type PageRow } from "../vault/state.ts";
 import { claimOf, moveClaim } from "./claims.ts";
 import { attentionRows, type Claim, countRows, ONLY, pendingRows, trashRows } from "./rows.ts";
-import { ownProposal, type PageRow } from "../vault/state.ts";
 import type { Commit } from "./view.ts";
 
 /** Brings every table that lists pages into line with one page's new state. */

@@ -1,3 +1,4 @@
+import { UNGOVERNED } from "../governance/governance.ts";
 import type { PageId, WriterId } from "../ids.ts";
 import { EMPTY_LOG, readLogState } from "../log/chain.ts";
 import type { Cipher } from "../log/cipher.ts";
@@ -5,7 +6,6 @@ import type { SignedRecord } from "../log/record.ts";
 import type { BlobStore, Snapshot, Store } from "../ports.ts";
 import { sortable } from "../store/table.ts";
 import { Transaction } from "../store/transaction.ts";
-import { UNGOVERNED } from "../governance/governance.ts";
 import { allPageIds } from "./page-rows.ts";
 import { commitRows, governanceRows, ONLY, viewRows } from "./rows.ts";
 import { type Commit, Memos, type VaultState, type View } from "./view.ts";

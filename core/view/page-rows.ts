@@ -2,8 +2,8 @@
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { Table } from "../store/table.ts";
 import { created } from "../vault/created.ts";
-import { damaged, entryAt } from "./entries.ts";
 import type { PageRow, PageState } from "../vault/state.ts";
+import { damaged, entryAt } from "./entries.ts";
 import type { Commit, View } from "./view.ts";
 
 /** How far a page's fold has come. */

@@ -1,16 +1,16 @@
+import { standingOf } from "../governance/governance.ts";
 import type { OpKey, PageId, RevisionId, WriterId } from "../ids.ts";
 import type { Store } from "../ports.ts";
+import type { Authorship, Listed, Page } from "../vault/page.ts";
+import { isAncestor } from "../vault/tips.ts";
+import { tipPrefixes } from "../vault/version.ts";
 import { listPages } from "./claims.ts";
 import type { Flag } from "./flags.ts";
-import { standingOf } from "../governance/governance.ts";
 import type { AuditEntry, PageEvent, Paging, RecentQuery } from "./history.ts";
 import { changedSince, type Ledger } from "./ledger.ts";
-import type { Authorship, Listed, Page } from "../vault/page.ts";
 import { mergeTips, readPage, readPageAt } from "./present.ts";
 import { graphOf } from "./revisions.ts";
 import { checkpointOps, countRows, ONLY, pendingRows, revisionRows, trashRows } from "./rows.ts";
-import { isAncestor } from "../vault/tips.ts";
-import { tipPrefixes } from "../vault/version.ts";
 import type { View } from "./view.ts";
 
 export interface Checkpoint {

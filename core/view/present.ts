@@ -2,14 +2,14 @@ import { OkfError } from "../errors.ts";
 import type { PageId, RevisionId } from "../ids.ts";
 import { placeOf } from "../log/order.ts";
 import { type Field, SET_KEYS } from "../okf/content.ts";
-import { claimantsOf, idAt } from "./claims.ts";
 import { membersOf } from "../vault/fields.ts";
-import { loadPage } from "./page-rows.ts";
 import type { Conflict, Page } from "../vault/page.ts";
-import { graphOf, revisionOf, textOf } from "./revisions.ts";
-import { eventRows, keyIn } from "./rows.ts";
 import { type FieldState, ownProposal, type PageState, stateFor } from "../vault/state.ts";
 import { versionOfState } from "../vault/version.ts";
+import { claimantsOf, idAt } from "./claims.ts";
+import { loadPage } from "./page-rows.ts";
+import { graphOf, revisionOf, textOf } from "./revisions.ts";
+import { eventRows, keyIn } from "./rows.ts";
 import type { View } from "./view.ts";
 
 /** The page as this view's writer sees it. */

@@ -1,7 +1,7 @@
+import { UNGOVERNED } from "../governance/governance.ts";
 import { recordRows } from "../log/chain.ts";
 import { byOrder } from "../log/order.ts";
 import { decodeRecord, type SignedRecord } from "../log/record.ts";
-import { UNGOVERNED } from "../governance/governance.ts";
 import { allPageIds, pageRows } from "./page-rows.ts";
 import { foldRecords } from "./records.ts";
 import { VIEW_TABLES } from "./rows.ts";

@@ -1,3 +1,4 @@
+import { changedStandings, govern, UNGOVERNED } from "../governance/governance.ts";
 import type { OpKey, PageId, WriterId } from "../ids.ts";
 import { recordRows } from "../log/chain.ts";
 import { byOrder, opKey } from "../log/order.ts";
@@ -5,7 +6,6 @@ import { decodeRecord, type SignedRecord } from "../log/record.ts";
 import { sortable } from "../store/table.ts";
 import { entriesOf, type Opened, openRecord } from "./entries.ts";
 import { foldPage } from "./fold.ts";
-import { changedStandings, govern, UNGOVERNED } from "../governance/governance.ts";
 import {
   auditRows,
   checkpointOps,

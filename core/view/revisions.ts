@@ -2,11 +2,11 @@ import { hash } from "../../wasm/hash.ts";
 import { fromUtf8, toUtf8 } from "../bytes.ts";
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { applyPatch, type Patch } from "../text/patch.ts";
-import { damaged, entryAt } from "./entries.ts";
 import { makesRevision, MAX_TEXT_BYTES, type RevisionOp } from "../vault/ops.ts";
 import type { Attachment } from "../vault/page.ts";
-import { keyframes, keyIn, type RevisionRow, revisionRows } from "./rows.ts";
 import type { RevisionGraph } from "../vault/tips.ts";
+import { damaged, entryAt } from "./entries.ts";
+import { keyframes, keyIn, type RevisionRow, revisionRows } from "./rows.ts";
 import { type Commit, forgetMemos, type View } from "./view.ts";
 
 export function revisionId(parents: readonly RevisionId[], content: Uint8Array | Attachment): RevisionId {

@@ -1,14 +1,14 @@
 /** The tables of the view. Every row in them can be made again from the log. */
+import type { Governance } from "../governance/governance.ts";
+import type { GovernanceOp } from "../governance/ops.ts";
 import type { OpKey, PageId, RevisionId } from "../ids.ts";
 import { Table } from "../store/table.ts";
 import type { Patch } from "../text/patch.ts";
 import type { AuditFlag } from "../vault/apply.ts";
-import type { GovernanceOp } from "../governance/ops.ts";
-import type { Governance } from "../governance/governance.ts";
 import type { CheckpointOp, PageOp } from "../vault/ops.ts";
-import type { FoldedPage } from "./page-rows.ts";
 import type { Attachment, Authorship } from "../vault/page.ts";
 import type { Verdict } from "../vault/verdict.ts";
+import type { FoldedPage } from "./page-rows.ts";
 
 export interface EventRow {
   readonly kind: PageOp["op"];

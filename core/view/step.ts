@@ -1,12 +1,12 @@
+import { standingOf } from "../governance/governance.ts";
 import type { RevisionId } from "../ids.ts";
 import type { Step } from "../vault/apply.ts";
-import { entryAt } from "./entries.ts";
-import { standingOf } from "../governance/governance.ts";
 import { faultOf, makesRevision, type OpOf } from "../vault/ops.ts";
-import { examine, type Made, revisionId, uncounted } from "./revisions.ts";
-import { eventRows, keyIn, type RevisionRow } from "./rows.ts";
 import type { PageRow } from "../vault/state.ts";
 import { governingState, judge, type Judged, objectionTo } from "../vault/verdict.ts";
+import { entryAt } from "./entries.ts";
+import { examine, type Made, revisionId, uncounted } from "./revisions.ts";
+import { eventRows, keyIn, type RevisionRow } from "./rows.ts";
 import type { Entry, View } from "./view.ts";
 
 export interface Outcome extends Judged {

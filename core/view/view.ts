@@ -1,15 +1,15 @@
 import { LRUCache } from "lru-cache";
+import { type Governance, type Standing, standingOf } from "../governance/governance.ts";
 import type { OpKey, PageId, RecordId, WriterId } from "../ids.ts";
 import type { LogState } from "../log/chain.ts";
 import type { Cipher } from "../log/cipher.ts";
 import type { SignedRecord } from "../log/record.ts";
 import type { BlobStore, Reader } from "../ports.ts";
 import type { Transaction } from "../store/transaction.ts";
-import { type Governance, type Standing, standingOf } from "../governance/governance.ts";
 import type { PageOp } from "../vault/ops.ts";
 import type { Authorship } from "../vault/page.ts";
-import type { ViewMeta } from "./rows.ts";
 import { TipMerger } from "../vault/tips.ts";
+import type { ViewMeta } from "./rows.ts";
 
 /** A page op in its place in the log. */
 export interface Entry {

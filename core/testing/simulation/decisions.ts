@@ -1,7 +1,7 @@
 /** What people decide: about the flags that they are shown, and, on the keeper, about each other. */
 import { requestId } from "../../governance/governance.ts";
-import type { Flag } from "../../view/flags.ts";
 import { namespaceOf } from "../../vault/verdict.ts";
+import type { Flag } from "../../view/flags.ts";
 import { FOLDERS, remove } from "./edits.ts";
 import { plantedIn, textsOf } from "./words.ts";
 import type { Device, World } from "./world.ts";

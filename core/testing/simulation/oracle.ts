@@ -10,8 +10,8 @@ import { pathFault } from "../../okf/paths.ts";
 import type { Replica } from "../../replica.ts";
 import { applyPatch } from "../../text/patch.ts";
 import { decodePayload } from "../../vault/payload.ts";
-import { revisionId } from "../../view/revisions.ts";
 import { mintedId, namespaceOf } from "../../vault/verdict.ts";
+import { revisionId } from "../../view/revisions.ts";
 import { Revisions } from "./oracle-tips.ts";
 
 export interface Expected {

@@ -1,15 +1,15 @@
 /** A key that signs whatever it likes, and pays no heed to having been removed or confined. */
 import assert from "node:assert/strict";
 import { concat, toUtf8 } from "../../bytes.ts";
+import { HOLD_LIMIT } from "../../governance/governance.ts";
 import { author, payloadOf } from "../../log/author.ts";
 import { Chains } from "../../log/chain.ts";
 import { writerOf } from "../../log/keys.ts";
 import { decodeRecord, type SignedRecord } from "../../log/record.ts";
 import type { Replica } from "../../replica.ts";
-import { HOLD_LIMIT } from "../../governance/governance.ts";
 import { encodePayload } from "../../vault/payload.ts";
-import { revisionId } from "../../view/revisions.ts";
 import { mintedId } from "../../vault/verdict.ts";
+import { revisionId } from "../../view/revisions.ts";
 import { anyPage, anyPath, TAGS } from "./edits.ts";
 import { plantedIn, textsOf } from "./words.ts";
 import type { Device, World } from "./world.ts";
