@@ -92,7 +92,8 @@ test("the palette, tables, tags, wanted pages, changes and the graph, by keyboar
     // A graph of one page has it in the middle.
     await page.goto(hub.url(".graph?around=zqxv.md"));
     await expect(async () => {
-      await page.locator("canvas").click({ timeout: 1000 });
+      // An earlier click may have landed since.
+      for (const canvas of await page.locator("canvas").all()) await canvas.click({ timeout: 1000 });
       await expect(title(page)).toHaveText("Zqxv", { timeout: 1000 });
     }).toPass();
   });
