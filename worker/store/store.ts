@@ -173,12 +173,14 @@ export class IndexedStore implements Store {
         await Promise.allSettled(requests);
         throw error;
       }
-      const outcomes = await Promise.allSettled(requests);
-      const errors = outcomes.flatMap((outcome): unknown[] =>
-        outcome.status === "rejected" ? [outcome.reason] : [],
+      const errors: unknown[] = [];
+      const answered = Promise.all(
+        requests.map((request) => request.catch((error: unknown) => errors.push(error))),
       );
+      // When it runs out of quota after `commit`, Chromium may abort and leave a request unanswered for good.
+      await Promise.race([answered, new Promise((resolve) => tx.addEventListener("abort", resolve))]);
       if (errors.some((error) => isNamed(error, "ConstraintError"))) return false;
-      if (errors.length > 0) throw tx.error ?? errors[0];
+      if (tx.error ?? errors.length > 0) throw tx.error ?? errors[0];
       return (await later) === undefined;
     });
   }
