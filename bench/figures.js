@@ -5,7 +5,8 @@ export function summary(samples) {
   const sorted = samples.toSorted((left, right) => left - right);
   const at = (share) => {
     const place = (sorted.length - 1) * share;
-    return (sorted[Math.floor(place)] + sorted[Math.ceil(place)]) / 2;
+    const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+    return below + (above - below) * (place % 1);
   };
   return { median: at(0.5), spread: [round(at(0.25)), round(at(0.75))] };
 }
