@@ -1,6 +1,7 @@
 import type { OpKey, PageId, WriterId } from "../ids.ts";
 import { type Content, type Field, SET_KEYS } from "../okf/content.ts";
 import { withEntries } from "../okf/fields.ts";
+import { lineEndOf } from "../okf/lines.ts";
 import type { Replica } from "../replica.ts";
 import { merge } from "../text/merge.ts";
 import type { Page } from "../vault/page.ts";
@@ -106,9 +107,6 @@ function fieldsWithout(now: Content, before: Content, after: Content): Field[] {
       ...(held?.entries ?? []).filter((entry) => had.includes(entry) || !got.includes(entry)),
       ...had.filter((entry) => !got.includes(entry)),
     ]);
-    return (
-      withEntries(key, held?.source ?? null, [...entries], now.frame?.[0].endsWith("\r\n") ? "\r\n" : "\n") ??
-      []
-    );
+    return withEntries(key, held?.source ?? null, [...entries], lineEndOf(now.frame?.[0] ?? "")) ?? [];
   });
 }

@@ -3,13 +3,12 @@ import { type Bytes, toHex } from "../bytes.ts";
 import { isVaultId, isWriterId, type RecordId, type VaultId, type WriterId } from "../ids.ts";
 import { writerOf } from "../log/keys.ts";
 import type { Random } from "../ports.ts";
+import { textOf } from "../vault/ops.ts";
 
 export const ROLES = ["reader", "writer", "admin"] as const;
 export const MAX_NAME_LENGTH = 100;
 export const MAX_NAMESPACES = 64;
 
-const textOf = <Text extends string>(test: (text: string) => boolean) =>
-  z.custom<Text>((value) => typeof value === "string" && test(value));
 const upTo = (length: number) => z.string().check(z.maxLength(length));
 
 const writer = textOf<WriterId>(isWriterId);

@@ -9,7 +9,8 @@ export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 const MAX_FIELD_LENGTH = 1024 * 1024;
 export const MAX_FIELDS = 4096;
 
-const textOf = <Text extends string>(test: (text: string) => boolean) =>
+/** The schema of a string that passes `test`, under its branded type. */
+export const textOf = <Text extends string>(test: (text: string) => boolean) =>
   z.custom<Text>((value) => typeof value === "string" && test(value));
 const listOf = <Item extends z.ZodMiniType>(item: Item) => z.readonly(z.array(item));
 

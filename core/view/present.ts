@@ -2,6 +2,7 @@ import { OkfError } from "../errors.ts";
 import type { PageId, RevisionId } from "../ids.ts";
 import { placeOf } from "../log/order.ts";
 import { type Field, SET_KEYS } from "../okf/content.ts";
+import { lineEndOf } from "../okf/lines.ts";
 import { membersOf } from "../vault/fields.ts";
 import type { Conflict, Page } from "../vault/page.ts";
 import { type FieldState, ownProposal, type PageState, stateFor } from "../vault/state.ts";
@@ -99,5 +100,5 @@ async function presentSet(state: PageState, field: FieldState): Promise<Field | 
   }
   // Loaded late because it needs YAML, which opening a page otherwise does not.
   const { withEntries } = await import("../okf/fields.ts");
-  return withEntries(key, source, held, state.frame?.[0].endsWith("\r\n") ? "\r\n" : "\n");
+  return withEntries(key, source, held, lineEndOf(state.frame?.[0] ?? ""));
 }
